@@ -1,0 +1,139 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { CHUNK = 256 << 10 };
+
+struct path path_join(const char *folder, const char *name)
+{
+    struct path path;
+    if (snprintf(path.text, sizeof path.text, "%s/%s", folder, name) >= (int)sizeof path.text)
+        path.text[0] = '\0';
+    return path;
+}
+
+const char *path_temporary(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && access(folder, W_OK) == 0 ? folder : "/tmp";
+}
+
+bool file_write_all(int fd, struct bytes bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        const ssize_t size = write(fd, bytes.data + done, bytes.size - done);
+        if (size < 0 && errno != EINTR)
+            return false;
+        done += size > 0 ? (size_t)size : 0;
+    }
+    return true;
+}
+
+int64_t file_read_at(int fd, uint8_t *into, size_t size, uint64_t offset)
+{
+    size_t done = 0;
+    while (done < size) {
+        const ssize_t got = pread(fd, into + done, size - done, (off_t)(offset + done));
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return -1;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return (int64_t)done;
+}
+
+bool file_read(const char *path, struct buffer *into, struct error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return error_system(error, "cannot read %s", path);
+    while (!feof(file) && !ferror(file) && buffer_reserve(into, CHUNK))
+        into->size += fread(into->data + into->size, 1, CHUNK, file);
+    const bool ok = !ferror(file) && !into->failed;
+    if (!ok)
+        error_system(error, "cannot read %s", path);
+    fclose(file);
+    return ok;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+bool draft_open(struct draft *draft, const char *path, struct error *error)
+{
+    *draft = (struct draft){.fd = -1};
+    snprintf(draft->path.text, sizeof draft->path.text, "%s", path);
+    errno = ENAMETOOLONG;
+    if (*path && snprintf(draft->scratch.text, PATH_MAX, "%s.tmp", path) < PATH_MAX)
+        draft->fd = open(draft->scratch.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return draft->fd >= 0 || error_system(error, "cannot write %s", path);
+}
+
+static void draft_write(struct draft *draft, struct bytes bytes)
+{
+    if (!draft->cause && !file_write_all(draft->fd, bytes))
+        draft->cause = errno;
+}
+
+static void draft_flush(struct draft *draft)
+{
+    if (draft->pending.failed)
+        draft->cause = ENOMEM;
+    draft_write(draft, buffer_bytes(&draft->pending));
+    buffer_clear(&draft->pending);
+}
+
+void draft_spill(struct draft *draft)
+{
+    if (draft->pending.size >= CHUNK)
+        draft_flush(draft);
+}
+
+bool draft_publish(struct draft *draft, struct error *error)
+{
+    draft_flush(draft);
+    buffer_free(&draft->pending);
+    /* Without the sync, a power cut could leave the new name on a file with no content. */
+    if (!draft->cause && fdatasync(draft->fd) != 0 && errno != EINVAL)
+        draft->cause = errno;
+    if (close(draft->fd) != 0 && !draft->cause)
+        draft->cause = errno;
+    if (!draft->cause && rename(draft->scratch.text, draft->path.text) != 0)
+        draft->cause = errno;
+    if (!draft->cause)
+        return true;
+    unlink(draft->scratch.text);
+    errno = draft->cause;
+    return error_system(error, "cannot write %s", draft->path.text);
+}
+
+void draft_discard(struct draft *draft)
+{
+    buffer_free(&draft->pending);
+    close(draft->fd);
+    unlink(draft->scratch.text);
+}
+
+bool file_replace(const char *path, struct bytes content, struct error *error)
+{
+    struct draft draft;
+    if (!draft_open(&draft, path, error))
+        return false;
+    draft_write(&draft, content);
+    return draft_publish(&draft, error);
+}

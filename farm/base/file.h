@@ -1,0 +1,51 @@
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include <limits.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* A path that is too long comes back empty, which no system call accepts. */
+struct path path_join(const char *folder, const char *name);
+
+/* TMPDIR, or /tmp. */
+const char *path_temporary(void);
+
+/* Retries short writes. On failure errno is set. */
+bool file_write_all(int fd, struct bytes bytes);
+
+/* Reads up to `size` bytes at `offset`; fewer only at the end of the file. -1 on failure. */
+int64_t file_read_at(int fd, uint8_t *into, size_t size, uint64_t offset);
+
+/* Appends a whole file, which may be a pipe. */
+bool file_read(const char *path, struct buffer *into, struct error *error);
+
+/* Replaces a file, whole or not at all. */
+bool file_replace(const char *path, struct bytes content, struct error *error);
+
+/* Removes a file, or a folder with its content. Follows no symbolic link. */
+void file_remove_tree(const char *path);
+
+/* A file that appears by rename, whole or not at all. Append to `pending`, and call draft_spill
+ * now and then to keep it small. A failed write is remembered, and reported by draft_publish. */
+struct draft {
+    struct buffer pending;
+    struct path path;
+    struct path scratch;
+    int fd;
+    int cause;
+};
+
+bool draft_open(struct draft *draft, const char *path, struct error *error);
+void draft_spill(struct draft *draft);
+
+/* Either of these ends a draft. */
+bool draft_publish(struct draft *draft, struct error *error);
+void draft_discard(struct draft *draft);
+
+#endif
