@@ -1,0 +1,76 @@
+#ifndef TABLE_WORD_H
+#define TABLE_WORD_H
+
+/* Small tests on a cell's text, none of which depends on the locale. */
+
+#include "base/buffer.h"
+
+static inline bool word_is_digit(uint8_t byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool word_is_letter(uint8_t byte)
+{
+    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
+static inline struct bytes word_after(struct bytes word, size_t size)
+{
+    return (struct bytes){word.data + size, word.size - size};
+}
+
+/* Each removes `text` from that end of the word, if it stands there. */
+static inline bool word_take(struct bytes *word, const char *text)
+{
+    const size_t size = strlen(text);
+    if (word->size < size || memcmp(word->data, text, size) != 0)
+        return false;
+    *word = word_after(*word, size);
+    return true;
+}
+
+static inline bool word_take_last(struct bytes *word, const char *text)
+{
+    const size_t size = strlen(text);
+    if (word->size < size || memcmp(word->data + word->size - size, text, size) != 0)
+        return false;
+    word->size -= size;
+    return true;
+}
+
+/* Without spaces, tabs and no-break spaces at its ends. */
+static inline struct bytes word_trim(struct bytes word)
+{
+    while (word_take(&word, " ") || word_take(&word, "\t") || word_take(&word, "\u00a0"))
+        continue;
+    while (word_take_last(&word, " ") || word_take_last(&word, "\t") ||
+           word_take_last(&word, "\u00a0"))
+        continue;
+    return word;
+}
+
+/* Whether the word is `lower` in any letter case. */
+static inline bool word_is(struct bytes word, const char *lower)
+{
+    if (word.size != strlen(lower))
+        return false;
+    for (size_t i = 0; i < word.size; i++)
+        if ((word_is_letter(word.data[i]) ? word.data[i] | 0x20 : word.data[i]) != lower[i])
+            return false;
+    return true;
+}
+
+static inline bool word_is_na(struct bytes word)
+{
+    return word.size == 2 && word.data[0] == 'N' && word.data[1] == 'A';
+}
+
+/* TRUE and FALSE in any case, T and F. */
+static inline bool word_logical(struct bytes word, bool *truth)
+{
+    *truth = word_is(word, "true") || (word.size == 1 && word.data[0] == 'T');
+    return *truth || word_is(word, "false") || (word.size == 1 && word.data[0] == 'F');
+}
+
+#endif
