@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#define XXH_STATIC_LINKING_ONLY
 #ifndef __clang_analyzer__
 #define XXH_INLINE_ALL /* a task's hashes are so short that the calls would dominate */
 #endif
@@ -17,6 +18,16 @@ struct hash hash_bytes(struct bytes bytes, uint64_t seed)
 uint64_t hash_short(struct bytes bytes, uint64_t seed)
 {
     return XXH3_64bits_withSeed(bytes.data, bytes.size, seed);
+}
+
+uint64_t hash_joined(struct bytes first, struct bytes second)
+{
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_64bits_reset(&state);
+    XXH3_64bits_update(&state, first.data, first.size);
+    XXH3_64bits_update(&state, second.data, second.size);
+    return XXH3_64bits_digest(&state);
 }
 
 struct hash hash_mix(struct hash hash, uint64_t first, uint64_t second)

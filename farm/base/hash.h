@@ -14,6 +14,9 @@ enum { HASH_TEXT_SIZE = 33 };
 struct hash hash_bytes(struct bytes bytes, uint64_t seed);
 uint64_t hash_short(struct bytes bytes, uint64_t seed);
 
+/* hash_short, with seed 0, of `first` followed by `second`. */
+uint64_t hash_joined(struct bytes first, struct bytes second);
+
 /* The hash of a hash and two numbers. */
 struct hash hash_mix(struct hash hash, uint64_t first, uint64_t second);
 

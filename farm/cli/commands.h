@@ -1,0 +1,12 @@
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+/* Each is in the file of its name, and returns the exit status. */
+int command_run(const struct options *options);
+
+/* Prints the error and returns EXIT_USAGE. */
+int command_refuse(const struct error *error);
+
+#endif

@@ -1,0 +1,139 @@
+#include "net/world.h"
+
+#include <mpi.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "config.h"
+
+enum { FINISH_SECONDS = 5, EXIT_BAD_SETUP = 2 };
+
+bool world_is_open_mpi(void)
+{
+#ifdef OPEN_MPI
+    return true;
+#else
+    return false;
+#endif
+}
+
+struct library_name world_library(void)
+{
+    char text[MPI_MAX_LIBRARY_VERSION_STRING];
+    int size;
+    MPI_Get_library_version(text, &size);
+    struct library_name name = {{0}};
+    size_t length = 0;
+    for (const char *c = text; *c && !strchr(",\n", *c) && length + 1 < sizeof name.text; c++) {
+        if (*c != ' ' && *c != '\t')
+            name.text[length++] = *c;
+        else if (length > 0 && name.text[length - 1] != ' ')
+            name.text[length++] = ' ';
+    }
+    return name;
+}
+
+static int number_in(const char *variable)
+{
+    const char *text = getenv(variable);
+    return text ? (int)strtol(text, NULL, 10) : 0;
+}
+
+struct launch world_launch(void)
+{
+    /* mpirun's come first: its own daemons may run in a Slurm step. */
+    static const char *const variables[][2] = {
+        {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
+        {"PMI_SIZE", "PMI_RANK"},
+        {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"},
+    };
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        if (number_in(variables[i][0]) > 0)
+            return (struct launch){variables[i][0], number_in(variables[i][0]),
+                                   number_in(variables[i][1])};
+    if (getenv("PMIX_RANK")) /* PMIx does not publish the size */
+        return (struct launch){"PMIX_RANK", 0, number_in("PMIX_RANK")};
+    return (struct launch){NULL, 1, 0};
+}
+
+int world_leave_to_first(void)
+{
+    clock_sleep(0.5);
+    return EXIT_BAD_SETUP;
+}
+
+static bool refuse_launcher(struct launch launch, struct error *error)
+{
+    const char *advice = "that launcher belongs to another MPI. Use " BUILD_MPIEXEC ", or -j N";
+    if (getenv("SLURM_STEP_NUM_TASKS") && !getenv("OMPI_COMM_WORLD_SIZE") &&
+        !getenv("MPI_LOCALNRANKS"))
+        advice = world_is_open_mpi() ? "srun did not connect them. Use srun --mpi=pmix"
+                                     : "srun did not connect them. Use srun --mpi=pmi2";
+    return error_set(error,
+                     "the launcher started %d ranks (%s), but this build's %s would run each "
+                     "alone: %s",
+                     launch.size, launch.variable, world_library().text, advice);
+}
+
+bool world_start(struct error *error)
+{
+    const struct launch launch = world_launch();
+    /* Open MPI would abort, at length, in a step that srun made without PMIx. */
+    if (world_is_open_mpi() && launch.size > 1 && !getenv("PMIX_RANK") &&
+        !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMI_FD"))
+        return refuse_launcher(launch, error);
+    if (launch.size == 1 && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMIX_RANK")) {
+        /* Alone, Open MPI needs neither its daemon, which wants ssh, nor a search for fabrics. */
+        setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+        setenv("OMPI_MCA_pml", "ob1", 0);
+        setenv("OMPI_MCA_btl", "self", 0);
+    }
+    int provided;
+    int size;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size > 1 || (launch.size <= 1 && launch.rank == 0))
+        return true;
+    world_finish(EXIT_BAD_SETUP);
+    return refuse_launcher(launch, error);
+}
+
+static volatile sig_atomic_t final_status;
+
+static void give_up(int number)
+{
+    (void)number;
+    _exit(final_status);
+}
+
+static void bound_the_wait(int status)
+{
+    fflush(NULL);
+    final_status = status;
+    signal(SIGALRM, give_up);
+    alarm(FINISH_SECONDS);
+}
+
+void world_finish(int status)
+{
+    int size;
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    bound_the_wait(status);
+    /* MPICH 4.0 over UCX's tcp often hangs in MPI_Finalize unless all ranks pause first. */
+    if (!world_is_open_mpi() && size > 1)
+        clock_sleep(0.1);
+    MPI_Finalize();
+    alarm(0);
+}
+
+void world_abort(int status)
+{
+    bound_the_wait(status);
+    clock_sleep(0.1); /* lets the launcher pass on what was printed */
+    MPI_Abort(MPI_COMM_WORLD, status);
+    _exit(status);
+}

@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Loaded by every test file. RANKFARM_BUILD names the build tree; tests/run sets it.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+BUILD=${RANKFARM_BUILD:-$ROOT/build}
+MPIEXEC=$(sed -n 's/^MPIEXEC = //p' "$BUILD/Makefile")
+export ROOT BUILD MPIEXEC
+export PATH=$BUILD/bin:$PATH R_LIBS=$BUILD/lib/R/library
+
+# Loopback only.
+export UCX_NET_DEVICES=lo OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
+
+# Each test starts in an empty folder of its own, and nothing it starts may take for ever.
+export BATS_TEST_TIMEOUT=${BATS_TEST_TIMEOUT:-120}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+is_open_mpi() {
+    rankfarm --version | grep -q 'Open MPI'
+}
+
+# launch N COMMAND...: runs COMMAND under the build's launcher.
+launch() {
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
+        timeout 100 "$MPIEXEC" -n "$@" </dev/null
+}
+
+# numbers N: prints a CSV file with one column, i, from 1 to N.
+numbers() {
+    echo i
+    seq "$1"
+}
+
+# says TEXT: the last `run` printed TEXT.
+says() {
+    # shellcheck disable=SC2154 # set by bats
+    [[ $output == *"$1"* ]] || {
+        printf 'expected: %s\nin: %s\n' "$1" "$output"
+        return 1
+    }
+}
+
+# await COMMAND...: polls until COMMAND succeeds, for at most 30 seconds.
+await() {
+    local deadline=$((SECONDS + 30))
+    until "$@"; do
+        ((SECONDS < deadline)) || return 1
+        sleep 0.05
+    done
+}
