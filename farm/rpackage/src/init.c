@@ -1,7 +1,10 @@
+#include "auto_arima.h"
+
 #include <R_ext/Rdynload.h>
 #include <Rinternals.h>
 
 static const R_CallMethodDef calls[] = {
+    {"auto_arima", (DL_FUNC)(void (*)(void))auto_arima, 2},
     {NULL, NULL, 0},
 };
 

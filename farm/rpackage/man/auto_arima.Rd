@@ -1,0 +1,38 @@
+\name{auto_arima}
+\alias{auto_arima}
+\title{Choose and fit an ARIMA model, in C}
+\description{
+Does what \code{forecast::auto.arima(y)} does with its default arguments, in compiled code:
+it chooses the differences, searches the orders stepwise by AICc, and fits by maximum likelihood.
+It runs in the calling process and needs no farm.
+}
+\usage{
+auto_arima(y, ...)
+}
+\arguments{
+\item{y}{A numeric vector or univariate time series. Its frequency, rounded, is the length of the
+  season. Missing values are gaps.}
+\item{...}{Must be empty. No other argument of \code{auto.arima} is supported, and giving one is
+  an error.}
+}
+\details{
+A few series get another model than \code{auto.arima} gives them, mostly where rounding errors
+decide whether \code{\link[stats]{arima}} accepts a fit. \file{docs/arima.md} in rankfarm's source
+has the measured agreement and the known differences.
+
+A series that is empty, wholly missing or holds an infinity is an error.
+}
+\value{
+A list of class \code{c("forecast_ARIMA", "ARIMA", "Arima")}, with the components that
+\code{forecast::Arima} returns. The forecast package's \code{forecast}, \code{accuracy},
+\code{residuals}, \code{fitted} and \code{print} accept it; load that package to use them.
+}
+\references{
+Hyndman, R. J. and Khandakar, Y. (2008). Automatic time series forecasting: the forecast package
+for R. \emph{Journal of Statistical Software} 27(3).
+}
+\examples{
+fit <- auto_arima(AirPassengers)
+coef(fit)
+if (requireNamespace("forecast", quietly = TRUE)) forecast::forecast(fit, h = 12)
+}
