@@ -8,6 +8,13 @@ const struct command commands[] = {
     {"run", FOR_RUN, command_run, "SCRIPT [TASKS.csv] -o DIR", 1, 2,
      "Run the script's task() for each row or group of a CSV file",
      "rankfarm run sim.R grid.csv --reps 1000 --seed 42 -o sim -j 8"},
+    {"script", FOR_SCRIPT, command_script, "slurm|pbs|sge|lsf [OPTION]... -- COMMAND", 2, SIZE_MAX,
+     "Print a job script for a run or forecast command, or for Rscript FILE",
+     "rankfarm script slurm --ranks 128 --time 4h -- run sim.R grid.csv -o sim"},
+    {"submit", FOR_SUBMIT, command_submit, "slurm|pbs|sge|lsf [OPTION]... -- COMMAND", 2, SIZE_MAX,
+     "Submit that job script and print the job's id",
+     "rankfarm submit slurm --ranks 128 --time 4h --requeue -- run sim.R -o sim"},
+    {"progressed", 0, command_progressed, "SECONDS-SINCE-1970 DIR...", 2, SIZE_MAX, NULL, NULL},
 };
 
 const struct option_row option_rows[] = {
@@ -84,6 +91,27 @@ const struct option_row option_rows[] = {
      "step through the task in R's browser"},
     {"gdb", 0, FOR_REPLAY, OPTION_FLAG, AT(gdb), NULL, NULL,
      "run the interpreter under gdb"},
+
+    {"ranks", 0, FOR_JOB, OPTION_POSITIVE, AT(ranks), "N", "4",
+     "MPI ranks, each with one R"},
+    {"time", 0, FOR_JOB, OPTION_DURATION, AT(time), "TIME", "1h",
+     "the job's time limit; the farm stops cleanly a little before it"},
+    {"memory", 0, FOR_JOB, OPTION_SIZE, AT(memory), "SIZE", NULL,
+     "memory to ask for, for each rank, as in 4G"},
+    {"queue", 0, FOR_JOB, OPTION_TEXT, AT(queue), "NAME", NULL,
+     "the queue or partition"},
+    {"account", 0, FOR_JOB, OPTION_TEXT, AT(account), "NAME", NULL,
+     "the account or project to charge"},
+    {"module", 0, FOR_JOB, OPTION_LIST, AT(modules), "NAME", NULL,
+     "load this environment module first; may be repeated"},
+    {"pe", 0, FOR_JOB, OPTION_TEXT, AT(parallel_environment), "NAME", "mpi",
+     "Grid Engine's parallel environment; qconf -spl lists them"},
+    {"launcher", 0, FOR_JOB, OPTION_CHOICE, AT(launcher), "srun|mpiexec", NULL,
+     "what starts the ranks under Slurm, if not the one that suits this build"},
+    {"requeue", 0, FOR_JOB, OPTION_FLAG, AT(requeue), NULL, NULL,
+     "when time runs out, queue the job again, as long as each round finishes a task"},
+    {"watch", 0, FOR_JOB, OPTION_LIST, AT(watched), "DIR", NULL,
+     "with --requeue and Rscript, where its run directories are, if not below this folder"},
 };
 /* clang-format on */
 

@@ -79,6 +79,16 @@ struct options {
     uint64_t rep;
     bool debug;
     bool gdb;
+
+    uint64_t ranks;
+    double time;
+    const char *queue;
+    const char *account;
+    struct texts modules;
+    const char *parallel_environment;
+    const char *launcher;
+    bool requeue;
+    struct texts watched;
 };
 
 enum option_type {

@@ -1,0 +1,61 @@
+/* For job scripts that requeue themselves: did this round finish a task? */
+
+#include <fts.h>
+#include <sys/stat.h>
+
+#include "base/log.h"
+#include "base/units.h"
+#include "cli/commands.h"
+#include "store/files.h"
+#include "store/manifest.h"
+
+enum { DEEPEST = 4 };
+
+static bool has_finished_since(const char *folder, uint64_t since)
+{
+    struct stat journal;
+    struct rundir run;
+    struct error ignored;
+    if (stat(path_join(folder, FILE_JOURNAL).text, &journal) != 0 ||
+        (uint64_t)journal.st_mtime < since || !rundir_open(&run, folder, &ignored))
+        return false;
+    const bool finished = (uint64_t)run.ledger->last_finish / 1000000000 >= since;
+    rundir_close(&run);
+    return finished;
+}
+
+static bool search(const char *top, uint64_t since)
+{
+    char *const tops[] = {(char *)top, NULL};
+    FTS *walk = fts_open(tops, FTS_LOGICAL | FTS_NOSTAT, NULL);
+    if (!walk)
+        return false;
+    bool found = false;
+    for (FTSENT *entry; !found && (entry = fts_read(walk));) {
+        found = entry->fts_info == FTS_D && has_finished_since(entry->fts_path, since);
+        if (entry->fts_level == DEEPEST)
+            fts_set(walk, entry, FTS_SKIP);
+    }
+    fts_close(walk);
+    return found;
+}
+
+int command_progressed(const struct options *options)
+{
+    const struct texts *operands = &options->operands;
+    uint64_t since;
+    if (!units_parse_count(operands->items[0], &since)) {
+        log_note("\"%s\" is not a number of seconds since 1970", operands->items[0]);
+        return EXIT_USAGE;
+    }
+    for (size_t i = 1; i < operands->count; i++) {
+        if (search(operands->items[i], since)) {
+            log_note("this round finished tasks and more are left, so the job is queued again");
+            return EXIT_OK;
+        }
+    }
+    log_note("this round finished no task in %s, so the job is not queued again; a task may need "
+             "more than the job's --time",
+             operands->items[1]);
+    return EXIT_FAILURES;
+}

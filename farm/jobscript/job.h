@@ -1,0 +1,50 @@
+#ifndef JOBSCRIPT_JOB_H
+#define JOBSCRIPT_JOB_H
+
+/* A batch job, and the script that runs it. Nothing here looks at the machine. */
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct job_words {
+    const char *const *items;
+    size_t count;
+};
+
+enum job_launcher { LAUNCH_SRUN_PMIX, LAUNCH_SRUN_PMI2, LAUNCH_OPEN_MPI, LAUNCH_HYDRA };
+
+struct job {
+    const struct scheduler *scheduler;
+    uint64_t ranks;
+    uint64_t threads;
+    uint64_t seconds;
+    uint64_t memory;         /* a rank's; 0 asks for nothing */
+    const char *queue;       /* or NULL */
+    const char *account;     /* or NULL */
+    const char *environment; /* Grid Engine's parallel environment */
+    struct job_words modules;
+
+    bool requeue;
+    struct job_words watched; /* folders in which a round's progress shows */
+    bool unrepeatable;        /* a second start would undo the first one's work */
+
+    enum job_launcher launcher;
+    const char *mpiexec;
+    const char *rankfarm;
+    const char *rscript;   /* NULL unless the command is an R script, which starts its own ranks */
+    const char *r_library; /* that holds the R package, or NULL */
+    /* Rscript's arguments, or rankfarm's from the command's name on. */
+    struct job_words command;
+    bool has_walltime; /* the command stops itself in time */
+};
+
+/* How long before the time limit the farm stops. */
+uint64_t job_margin(const struct job *job);
+
+/* Fails if a value could be read as more than a value. */
+bool job_write(const struct job *job, struct buffer *script, struct error *error);
+
+/* Hands the script to the scheduler, whose complaints go to standard error. */
+bool job_submit(const struct job *job, struct bytes script, struct buffer *id, struct error *error);
+
+#endif
