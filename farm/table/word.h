@@ -39,9 +39,32 @@ static inline bool word_take_last(struct bytes *word, const char *text)
     return true;
 }
 
+/* Removes up to `most` digits, which is at most 9, and returns how many there were. */
+static inline size_t word_take_digits(struct bytes *word, size_t most, int *value)
+{
+    size_t size = 0;
+    int sum = 0;
+    for (; size < most && size < word->size && word_is_digit(word->data[size]); size++)
+        sum = sum * 10 + (word->data[size] - '0');
+    *value = sum;
+    *word = word_after(*word, size);
+    return size;
+}
+
+static inline struct bytes word_take_letters(struct bytes *word)
+{
+    struct bytes letters = {word->data, 0};
+    while (letters.size < word->size && word_is_letter(word->data[letters.size]))
+        letters.size++;
+    *word = word_after(*word, letters.size);
+    return letters;
+}
+
 /* Without spaces, tabs and no-break spaces at its ends. */
 static inline struct bytes word_trim(struct bytes word)
 {
+    if (word.size > 0 && (int8_t)word.data[0] > ' ' && (int8_t)word.data[word.size - 1] > ' ')
+        return word;
     while (word_take(&word, " ") || word_take(&word, "\t") || word_take(&word, "\u00a0"))
         continue;
     while (word_take_last(&word, " ") || word_take_last(&word, "\t") ||
