@@ -50,14 +50,11 @@ static void add_number(const struct column *column, const struct number *number,
 
 static void try_number(const struct column *column, struct bytes word, struct finding *finding)
 {
-    const char decimal = column->settings->decimal;
     struct number point;
     struct number comma;
-    const bool by_point = decimal != ',' && number_read(word, '.', &point);
+    const bool by_point = number_read(word, '.', &point);
     if (by_point)
         add_number(column, &point, READ_POINT, finding);
-    if (decimal == '.')
-        return;
     if (by_point && !point.marked) {
         add_number(column, &point, READ_COMMA, finding);
     } else if (number_read(word, ',', &comma)) {

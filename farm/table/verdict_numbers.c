@@ -69,10 +69,17 @@ bool verdict_on_numbers(const struct verdict *verdict)
         decimal ? decimal == ','
                 : !points_only && census->fitting[READ_COMMA] > census->fitting[READ_POINT];
     column->reading = by_comma ? READ_COMMA : READ_POINT;
+    if (points_only && (uint64_t)census->fitting[READ_POINT] * 2 < census->filled &&
+        verdict_all_fit(verdict, READ_COMMA)) {
+        verdict_note(verdict, census_misfit(READ_POINT),
+                     "is read as text; say --types '%s=double' if that is a decimal comma",
+                     column->name);
+        return true;
+    }
     if (!verdict_all_fit(verdict, column->reading))
         return verdict_on_strays(
             verdict, points_only ? census->fitting[READ_POINT] : census->numbers, "a number");
-    if (verdict_all_fit(verdict, READ_POINT) && verdict_all_fit(verdict, READ_COMMA) &&
+    if (!decimal && verdict_all_fit(verdict, READ_POINT) && verdict_all_fit(verdict, READ_COMMA) &&
         (census_has(census, TRAIT_DOUBTFUL_POINT) || census_has(census, TRAIT_DOUBTFUL_COMMA)) &&
         !settle_doubt(verdict))
         return false;
