@@ -43,7 +43,7 @@ bool policy_admits_ud(const char *transports)
     if (*transports == '^') {
         /* A transport that is only excluded still serves to connect the others. */
         const char *excluded = transports + 1;
-        return !(lists(excluded, "ib") || (lists(excluded, "ud") && lists(excluded, "ud:aux")));
+        return !(lists(excluded, "ud:aux") && (lists(excluded, "ud") || lists(excluded, "ib")));
     }
     /* These aliases bring UD with them; rc_verbs, rc_mlx5 and dc_mlx5 are no aliases. */
     static const char *const aliases[] = {"all", "ib", "rc", "rc_v", "rc_x", "dc", "dc_x"};

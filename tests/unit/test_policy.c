@@ -89,10 +89,11 @@ static void test_which_lists_admit_ud(void **state)
 {
     (void)state;
     static const char *const admitting[] = {
-        "all",     "ud",         "rc,sm,self", "sm,ud_x", "ib", "^ud", "^tcp", "rc_verbs,ud:aux",
+        "all",     "ud",         "rc,sm,self", "sm,ud_x", "ib", "^ud", "^ib", "rc_verbs,ud:aux",
         "^ud:aux", "\\ud_verbs", "self,rc_x"};
-    static const char *const safe[] = {"tcp,self",     "^ud,ud:aux",   "^ud:aux,cma,ud", "^ib",
-                                       "cuda_copy,sm", "rc_verbs,tcp", "dc_mlx5,sm"};
+    static const char *const safe[] = {"tcp,self",   "^ud,ud:aux",   "^ud:aux,cma,ud",
+                                       "^ib,ud:aux", "cuda_copy,sm", "rc_verbs,tcp",
+                                       "dc_mlx5,sm"};
     for (size_t i = 0; i < sizeof admitting / sizeof *admitting; i++)
         if (!policy_admits_ud(admitting[i]))
             fail_msg("%s admits UD", admitting[i]);
