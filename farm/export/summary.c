@@ -1,0 +1,81 @@
+#include "export/summary.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "export/words.h"
+#include "store/files.h"
+
+enum { FAILURES_SHOWN = 3, LONGEST_WARNING = 160 };
+
+static bool put_warnings(struct buffer *into, const struct rundir *run,
+                         const struct statuses *statuses, struct error *error)
+{
+    struct entry entry;
+    if (statuses->warned == 0)
+        return true;
+    words_count(into, statuses->warned, "task");
+    buffer_printf(into, " finished with warnings%s", statuses->warned > 1 ? ", such as " : ", in ");
+    if (!words_task(into, run, statuses->first_warned, error) ||
+        !ledger_entry(run->ledger, statuses->first_warned, &entry, error))
+        return false;
+    buffer_add_text(into, ": ");
+    text_put_line(into, entry.outcome.message, LONGEST_WARNING);
+    buffer_add_byte(into, '\n');
+    return true;
+}
+
+static void put_notes(struct buffer *into, const struct exported *exported)
+{
+    const struct sheet *results = &exported->results;
+    if (results->no_tables > 0) {
+        words_count(into, results->no_tables, "task");
+        buffer_add_text(into, " returned a value that is no table, so it has no row; "
+                              "farm_values() reads it in R.\n");
+    }
+    if (results->too_wide > 0) {
+        words_count(into, results->too_wide, "task");
+        buffer_printf(into,
+                      " got no row, because the tasks return over %s different column names; "
+                      "farm_values() reads the values in R.\n",
+                      units_count(COLUMNS_MOST_SPARE).text);
+    }
+    const uint64_t guarded = results->guard.guarded + exported->statuses.guard.guarded;
+    if (guarded > 0) {
+        words_count(into, guarded, "cell");
+        buffer_add_text(into, " that a spreadsheet would run as a formula got a leading '; "
+                              "--exact-text turns that off.\n");
+    }
+}
+
+static void put_files(struct buffer *into, const struct rundir *run,
+                      const struct exported *exported)
+{
+    if (ledger_failures(run->ledger) > 0) {
+        buffer_add_text(into, "Messages are in ");
+        words_path(into, run, FILE_STATUS);
+        buffer_add_text(into, ", and tracebacks in ");
+        words_path(into, run, FILE_OUTPUT);
+        buffer_add_text(into, ".\n");
+    }
+    const bool partial = run->ledger->counts[TASK_PENDING] > 0;
+    buffer_add_text(into, partial ? "Results so far: " : "Results: ");
+    words_path(into, run, exported->results_name);
+    buffer_add_text(into, " (");
+    words_count(into, exported->results.rows, "row");
+    buffer_add_text(into, ")\n");
+    if (partial)
+        buffer_add_text(into, "Run the same command again to resume.\n");
+}
+
+bool summary_put(struct buffer *into, const struct rundir *run, double seconds,
+                 const struct exported *exported, struct error *error)
+{
+    words_counts(into, run->ledger);
+    buffer_printf(into, " (%s)\n", units_duration(seconds).text);
+    if (!words_failures(into, run, FAILURES_SHOWN, error) ||
+        !put_warnings(into, run, &exported->statuses, error))
+        return false;
+    put_notes(into, exported);
+    put_files(into, run, exported);
+    return !into->failed || error_memory(error);
+}

@@ -1,0 +1,29 @@
+#ifndef EXPORT_WORDS_H
+#define EXPORT_WORDS_H
+
+/* What the summary, `status` and the report say alike. All of it is safe to print. */
+
+#include "export/failures.h"
+#include "store/manifest.h"
+
+/* "1 task" or "1,200 tasks". */
+void words_count(struct buffer *into, uint64_t count, const char *noun);
+
+/* A file of the run directory, under the folder's name as it was typed. */
+void words_path(struct buffer *into, const struct rundir *run, const char *name);
+
+/* "task N1402" or "task 7, rep 3". */
+bool words_task(struct buffer *into, const struct rundir *run, uint64_t task, struct error *error);
+
+/* The command that replays a task. */
+bool words_replay(struct buffer *into, const struct rundir *run, uint64_t task,
+                  struct error *error);
+
+/* "756 tasks: 750 ok, 6 failed", and then any that are pending. */
+void words_counts(struct buffer *into, const struct ledger *ledger);
+
+/* Whole lines on the `most` commonest failures, each with its replay command. */
+bool words_failures(struct buffer *into, const struct rundir *run, size_t most,
+                    struct error *error);
+
+#endif
