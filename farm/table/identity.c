@@ -71,8 +71,13 @@ void identity_add_time(struct identity *identity, double seconds)
 static bool add_spelled_number(struct identity *identity, struct bytes word)
 {
     struct number number;
-    const bool found =
-        (number_read(word, '.', &number) || number_read(word, ',', &number)) && !number.unusual;
+    struct number by_comma;
+    bool found = number_read(word, '.', &number);
+    if ((!found || number.unusual) && number_read(word, ',', &by_comma)) {
+        number = by_comma;
+        found = true;
+    }
+    found = found && !(number.unusual & (NUMBER_CODE | NUMBER_UNIT));
     if (found)
         identity_add_number(identity, number.value);
     return found;
@@ -115,16 +120,27 @@ bool identity_end_labels(struct identity *identity, struct hash *hash)
     return !identity->cells.failed;
 }
 
-bool identity_end_row(struct identity *identity, struct hash *hash)
+bool identity_hash_row(struct identity *identity, struct hash *hash)
 {
-    uint32_t *earlier =
-        identity_end_labels(identity, hash) ? index_at(&identity->seen, *hash) : NULL;
+    const bool ok = identity_end_labels(identity, hash);
+    index_expect(&identity->seen, *hash);
+    return ok;
+}
+
+bool identity_number_row(struct identity *identity, struct hash *hash)
+{
+    uint32_t *earlier = index_at(&identity->seen, *hash);
     if (!earlier)
         return false;
     if (*earlier > 0)
         *hash = hash_mix(*hash, *earlier, UINT64_MAX);
     ++*earlier;
     return true;
+}
+
+bool identity_end_row(struct identity *identity, struct hash *hash)
+{
+    return identity_hash_row(identity, hash) && identity_number_row(identity, hash);
 }
 
 void identity_free(struct identity *identity)

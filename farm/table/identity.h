@@ -35,6 +35,11 @@ void identity_add_label(struct identity *identity, struct bytes utf8);
 bool identity_end_row(struct identity *identity, struct hash *hash);
 bool identity_end_labels(struct identity *identity, struct hash *hash);
 
+/* identity_end_row in two steps, for a caller with other work to do while the second's memory is
+ * fetched. Each row takes the second step in its turn. */
+bool identity_hash_row(struct identity *identity, struct hash *hash);
+bool identity_number_row(struct identity *identity, struct hash *hash);
+
 void identity_free(struct identity *identity);
 
 #endif

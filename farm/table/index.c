@@ -1,6 +1,9 @@
 #include "table/index.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 /* Entries stand in order of arrival. A slot holds an entry's position plus one in the bits of
  * `mask`, and part of its hash in the others, so that a probe seldom has to fetch the entry. */
@@ -19,6 +22,20 @@ static uint32_t tag(const struct index *index, const struct index_entry *entry)
     return entry->words[1] & ~index->mask;
 }
 
+/* Slots are visited at random, so with small pages most visits would also miss the TLB. */
+static uint32_t *make_slots(size_t count)
+{
+    const size_t size = count * sizeof(uint32_t);
+    if (size < HUGE_PAGE)
+        return calloc(count, sizeof(uint32_t));
+    uint32_t *slots = aligned_alloc(HUGE_PAGE, size);
+    if (slots) {
+        madvise(slots, size, MADV_HUGEPAGE);
+        memset(slots, 0, size);
+    }
+    return slots;
+}
+
 bool index_reserve(struct index *index, size_t count)
 {
     if (index->slots && count <= room((size_t)index->mask + 1))
@@ -33,7 +50,7 @@ bool index_reserve(struct index *index, size_t count)
         return false;
     index->entries = entries;
     free(index->slots); /* first, or the peak would hold both tables */
-    index->slots = calloc(slots, sizeof *index->slots);
+    index->slots = make_slots(slots);
     if (!index->slots)
         return false;
     index->mask = (uint32_t)(slots - 1);

@@ -18,6 +18,13 @@ bool index_reserve(struct index *index, size_t count);
 /* The number kept for `hash`, 0 at first, valid until the next call. NULL if memory ran out. */
 uint32_t *index_at(struct index *index, struct hash hash);
 
+/* Starts fetching the memory that index_at will need for `hash`. */
+static inline void index_expect(const struct index *index, struct hash hash)
+{
+    if (index->slots)
+        __builtin_prefetch(&index->slots[hash.low & index->mask]);
+}
+
 void index_free(struct index *index);
 
 #endif

@@ -103,6 +103,9 @@ static bool is_header_below_titles(const struct sample *sample, size_t at)
         return false;
     const bool unlike_data = below->values - below->periods > 0 || below->values > header->values;
     const bool set_apart = header->after_gap && !below->after_gap;
+    /* One column of text, such as "name" above "Smith, John" or "pattern" above "a|b". */
+    const bool could_be_prose =
+        sample->separator == '|' || (sample->separator == ',' && header->filled == 2);
     for (const struct shape *row = sample->rows; row < header; row++) {
         const size_t columns = row->filled + (row->corner && row->count == row->filled + 1);
         const bool narrower = columns < header->filled + header->corner && header->filled > 1;
@@ -112,8 +115,8 @@ static bool is_header_below_titles(const struct sample *sample, size_t at)
             title = narrower || row->comment || (at == 1 && (set_apart || !could_be_names(row)));
         else if (set_apart)
             title = narrower || (row->comment && row->count != header->count);
-        else /* else "name" over "Smith, John" would be a title */
-            title = alone && (row->count > 1 || row->comment || header->filled > 2);
+        else
+            title = alone && (row->count > 1 || row->comment || !could_be_prose);
         if (!title)
             return false;
     }

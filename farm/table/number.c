@@ -46,6 +46,8 @@ static inline bool take_sign(struct bytes *word)
 static bool take_groups(struct bytes *word, char decimal, struct digits *digits,
                         struct number *number)
 {
+    if (word->data[0] != '.' && word->data[0] > ',' && word->data[0] < 0x80)
+        return true;
     const char *const marks[] = {
         decimal == '.' ? "," : ".", " ", "\u00a0", "\u202f", "'", "\u2019"};
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
@@ -103,12 +105,12 @@ static bool read_unsigned(struct bytes word, char decimal, int exponent, struct 
     const size_t lead = take_digits(&word, &digits);
     if (lead > 1 && digits.text[0] == '0')
         number->unusual |= NUMBER_CODE;
-    if (word.size > 3 && word.data[0] != decimal && lead >= 1 && lead <= 3 &&
+    if (word.size > 3 && word.data[0] != (uint8_t)decimal && lead >= 1 && lead <= 3 &&
         digits.text[0] != '0' && !take_groups(&word, decimal, &digits, number))
         return false;
     if (word.size == 0 && (digits.count > 19 || digits.value > (uint64_t)NUMBER_LARGEST_WHOLE))
         number->unusual |= NUMBER_CODE;
-    if (word.size > 0 && word.data[0] == decimal) {
+    if (word.size > 0 && word.data[0] == (uint8_t)decimal) {
         word = word_after(word, 1);
         digits.exponent -= (int)take_digits(&word, &digits);
         number->marked = true;
@@ -130,6 +132,8 @@ static bool read_named(struct bytes word, struct number *number)
 static bool read_with_unit(struct bytes word, char decimal, bool *negative, struct number *number)
 {
     static const char *const currencies[] = {"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9"};
+    if (word_is_digit(word.data[0]) && word_is_digit(word.data[word.size - 1]))
+        return false;
     const size_t before = word.size;
     if (!*negative && word_take(&word, "(")) {
         *negative = true;

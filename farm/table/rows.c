@@ -27,9 +27,9 @@ struct rows {
         bool cell_too_large;
         bool ended;
     } pass;
-    struct buffer text; /* of the row's cells, one after another */
+    struct buffer text;  /* of the row's cells, one after another */
+    struct buffer cells; /* struct cell */
     size_t count;
-    struct cell cells[ROWS_MOST_COLUMNS];
 };
 
 struct rows *rows_open(const char *path, const char *encoding, struct error *error)
@@ -54,7 +54,7 @@ void rows_start(struct rows *rows, char separator, uint32_t skip)
     csv_free(&rows->parser);
     csv_init(&rows->parser, STRICT);
     csv_set_delim(&rows->parser, (unsigned char)separator);
-    csv_set_blk_size(&rows->parser, 256 << 10);
+    csv_set_blk_size(&rows->parser, 16 << 10);
     rows->pass = (struct pass){.skip = skip, .line = 1};
 }
 
@@ -75,10 +75,15 @@ static void on_cell(void *text, size_t size, void *context)
     if (pass->quote_line && pass->quote_line != pass->line)
         size = unify_breaks(text, size, pass->has_line_feeds);
     pass->cell_too_large |= size > ROWS_LARGEST_CELL;
-    if (rows->count < ROWS_MOST_COLUMNS)
-        rows->cells[rows->count] = (struct cell){{NULL, size}, pass->quote_line != 0};
-    rows->count++;
-    buffer_add(&rows->text, text, size);
+    struct bytes cell = {text, size};
+    if (!pass->quote_line) /* libcsv leaves no-break spaces */
+        cell = word_trim(cell);
+    if (buffer_reserve(&rows->cells, sizeof(struct cell))) {
+        ((struct cell *)rows->cells.data)[rows->count++] =
+            (struct cell){{NULL, cell.size}, pass->quote_line != 0};
+        rows->cells.size += sizeof(struct cell);
+    }
+    buffer_add_bytes(&rows->text, cell);
     pass->quote_line = 0;
 }
 
@@ -106,7 +111,7 @@ static bool check_limits(const struct rows *rows, struct error *error)
     if (pass->line > ROWS_MOST_LINES)
         return error_set(error, "%s has more than the limit of %d lines", rows->path,
                          ROWS_MOST_LINES);
-    return !rows->text.failed || error_memory(error);
+    return !(rows->text.failed || rows->cells.failed) || error_memory(error);
 }
 
 static bool feed(struct rows *rows, const uint8_t *text, size_t size, struct error *error)
@@ -181,7 +186,7 @@ static bool refill(struct rows *rows, struct error *error)
 static bool read_row(struct rows *rows, struct error *error)
 {
     struct pass *pass = &rows->pass;
-    rows->count = rows->text.size = 0;
+    rows->count = rows->cells.size = rows->text.size = 0;
     pass->row_done = false;
     while (!pass->row_done && !pass->ended) {
         if (rows->count == 0 && !pass->quote_line)
@@ -201,13 +206,14 @@ int rows_next(struct rows *rows, struct row *row, struct error *error)
         if (rows->count == 0)
             return 0;
     } while (rows->text.size == 0);
-    *row = (struct row){rows->cells, rows->count, 0, rows->pass.row_line,
-                        rows->pass.row_line > next_line};
+    struct cell *cells = (struct cell *)rows->cells.data;
+    *row =
+        (struct row){cells, rows->count, 0, rows->pass.row_line, rows->pass.row_line > next_line};
     const uint8_t *text = rows->text.data;
     for (size_t i = 0; i < rows->count; i++) {
-        rows->cells[i].text.data = text;
-        text += rows->cells[i].text.size;
-        if (rows->cells[i].text.size > 0)
+        cells[i].text.data = text;
+        text += cells[i].text.size;
+        if (cells[i].text.size > 0)
             row->extent = i + 1;
     }
     return 1;
@@ -220,5 +226,6 @@ void rows_close(struct rows *rows)
     source_close(rows->source);
     csv_free(&rows->parser);
     buffer_free(&rows->text);
+    buffer_free(&rows->cells);
     free(rows);
 }

@@ -126,6 +126,21 @@ static void note_row_names(struct sheet *sheet, struct bytes first)
                  sheet->settings->path, excerpt_of(first).text);
 }
 
+static void watch_for_total(struct sheet *sheet, const struct row *row)
+{
+    const struct bytes first = row->cells[0].text;
+    if (!sheet->total_line && (word_is(first, "total") || word_is(first, "grand total")))
+        sheet->total_line = row->line;
+    sheet->last_line = row->line;
+}
+
+void sheet_note_total(const struct sheet *sheet)
+{
+    if (sheet->total_line && sheet->total_line == sheet->last_line)
+        log_note("warning: %s line %u looks like a row of totals, and is read like any other row",
+                 sheet->settings->path, sheet->total_line);
+}
+
 int sheet_next(struct sheet *sheet, struct row *row, struct error *error)
 {
     const int status = rows_next(sheet->rows, row, error);
@@ -133,6 +148,7 @@ int sheet_next(struct sheet *sheet, struct row *row, struct error *error)
         return status;
     if (!check_count(sheet, row, error))
         return -1;
+    watch_for_total(sheet, row);
     if (sheet->drops_row_names && !sheet->row_names_noted && row->cells[0].text.size > 0)
         note_row_names(sheet, row->cells[0].text);
     if (row->count == sheet->count)

@@ -23,6 +23,8 @@ struct sheet {
     size_t header_extent;
     bool drops_row_names;
     bool row_names_noted;
+    uint32_t total_line; /* of the first row that starts with "Total" */
+    uint32_t last_line;
 };
 
 /* `settings` must outlive the sheet. Call sheet_close after a failure too. */
@@ -34,6 +36,9 @@ bool sheet_start(struct sheet *sheet, struct error *error);
 
 /* As rows_next. */
 int sheet_next(struct sheet *sheet, struct row *row, struct error *error);
+
+/* After a whole pass: warns if the last row looks like a sum of the others. */
+void sheet_note_total(const struct sheet *sheet);
 
 void sheet_close(struct sheet *sheet);
 

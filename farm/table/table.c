@@ -24,6 +24,8 @@ struct table {
     struct groups groups;
     struct frame frame;
     struct buffer fields;
+    struct buffer next_fields;
+    struct hash next_hash;
 };
 
 static bool check_key(struct table *table, const struct row *row, struct hash key,
@@ -70,6 +72,8 @@ static bool survey(struct table *table, struct census *censuses, struct error *e
     index_free(&table->key_lines);
     if (status == 0 && table->rows == 0)
         return error_set(error, "%s has no rows below the column names", table->settings.path);
+    if (status == 0)
+        sheet_note_total(&table->sheet);
     return status == 0;
 }
 
@@ -177,7 +181,7 @@ static void identify(struct identity *identity, const struct column *column, str
         identity_add_time(identity, number);
 }
 
-static bool next_row(struct table *table, struct hash *hash, struct error *error)
+static bool read_ahead(struct table *table, struct error *error)
 {
     const struct schema *schema = &table->schema;
     struct row row;
@@ -186,13 +190,29 @@ static bool next_row(struct table *table, struct hash *hash, struct error *error
         return status == 0 && source_changed(table->settings.path, error);
     for (size_t i = 0; i < schema->count; i++) {
         double number = 0;
-        if (!put_scalar(&schema->columns[i], row.cells[i], &table->fields, &number))
+        if (!put_scalar(&schema->columns[i], row.cells[i], &table->next_fields, &number))
             return source_changed(table->settings.path, error);
         if (schema->label_count == 0)
             identify(&table->identity, &schema->columns[i], row.cells[i], number);
     }
+    struct hash *hash = &table->next_hash;
     return (schema->label_count > 0 ? schema_hash_labels(schema, row.cells, &table->identity, hash)
-                                    : identity_end_row(&table->identity, hash)) ||
+                                    : identity_hash_row(&table->identity, hash)) ||
+           error_memory(error);
+}
+
+/* Numbering identical rows is a cache miss, which reading one row ahead hides. */
+static bool next_row(struct table *table, struct hash *hash, struct error *error)
+{
+    if (table->yielded == 0 && !read_ahead(table, error))
+        return false;
+    const struct buffer spare = table->fields;
+    table->fields = table->next_fields;
+    table->next_fields = spare;
+    *hash = table->next_hash;
+    if (table->yielded + 1 < table->rows && !read_ahead(table, error))
+        return false;
+    return table->schema.label_count > 0 || identity_number_row(&table->identity, hash) ||
            error_memory(error);
 }
 
@@ -223,6 +243,7 @@ void table_close(struct table *table)
     if (!table)
         return;
     buffer_free(&table->fields);
+    buffer_free(&table->next_fields);
     frame_free(&table->frame);
     groups_free(&table->groups);
     index_free(&table->key_lines);

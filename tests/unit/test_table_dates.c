@@ -4,6 +4,7 @@
 
 static void calendar_agrees_with_libc(void **state)
 {
+    (void)state;
     for (int64_t days = -800000; days < 800000; days++) {
         const time_t seconds = days * DATE_DAY_SECONDS;
         const struct tm *known = gmtime(&seconds);
@@ -26,6 +27,7 @@ static void cell_is(const char *cell, const char *value)
 
 static void days(void **state)
 {
+    (void)state;
     static const char *const spellings[] = {
         "2024-01-31",
         "2024/1/31",
@@ -51,6 +53,7 @@ static void days(void **state)
 
 static void periods(void **state)
 {
+    (void)state;
     static const char *const spellings[] = {
         "Jul 2024", "July 2024", "2024 Jul", "2024-07", "2024/7",  "7/2024",  "07.2024",  "2024M07",
         "2024 Q3",  "2024Q3",    "2024-Q3",  "Q3 2024", "q3/2024", "2024 H2", "2024-W27",
@@ -66,6 +69,7 @@ static void periods(void **state)
 
 static void times(void **state)
 {
+    (void)state;
     cell_is("2024-01-31 09:30", "2024-01-31T09:30:00");
     cell_is("2024-01-31T09:30:05Z", "2024-01-31T09:30:05");
     cell_is("2024-01-31T09:30:05.25 UTC", "2024-01-31T09:30:05+0.250");
@@ -81,6 +85,7 @@ static void times(void **state)
 
 static void lookalikes_stay_text(void **state)
 {
+    (void)state;
     static const char *const cells[] = {
         "3-4",
         "1/2",
@@ -105,6 +110,7 @@ static void lookalikes_stay_text(void **state)
 
 static void day_or_month_first(void **state)
 {
+    (void)state;
     static const char doubtful[] = "d\n01/01/2024\n01/02/2024\n";
     refuses(doubtful, PLAIN, "line 3: \"01/02/2024\"", "--date-format");
     refuses(doubtful, OPTIONS(.date_format = "%d.%m.%Y"), "line 3", "does not fit");
@@ -121,6 +127,7 @@ static void day_or_month_first(void **state)
 
 static void short_years(void **state)
 {
+    (void)state;
     reads("d\n12/31/99\n1/1/00\n", PLAIN, "d|1999-12-31|2000-01-01", "1969 to 2029");
     reads("d\nDec-23\nJan-24\n", PLAIN, "d|2023-12-01|2024-01-01", "1969 to 2029");
     reads("d\n31-Jan-24\n", PLAIN, "d|2024-01-31", "1969 to 2029");
@@ -132,6 +139,7 @@ static void short_years(void **state)
 
 static void formats(void **state)
 {
+    (void)state;
     reads("d,e\n01/02/2024 10:00,2024-03-04\n", OPTIONS(.date_format = "%d/%m/%Y"),
           "d,e|2024-02-01T10:00:00,2024-03-04", NULL);
     reads("d,n\n20240131,20240131\n", OPTIONS(.date_format = "%Y%m%d", TYPES("d=date")),
@@ -144,6 +152,7 @@ static void formats(void **state)
 
 static void stray_dates(void **state)
 {
+    (void)state;
     static const char text[] = "d\n2024-02-28\n2024-02-29\n2024-02-30\n";
     reads(text, PLAIN, "d|'2024-02-28'|'2024-02-29'|'2024-02-30'", "line 4: \"2024-02-30\"");
     refuses(text, OPTIONS(.whole = true, .order = "d"), "line 4: \"2024-02-30\"", "not a date");

@@ -8,6 +8,7 @@ static const char CLEAN[] = "name,x|'a',1.5|'b',2";
 
 static void line_ends_and_marks(void **state)
 {
+    (void)state;
     reads("name,x\na,1.5\nb,2\n", PLAIN, CLEAN, NULL);
     reads("name,x\na,1.5\nb,2", PLAIN, CLEAN, NULL);
     reads("name,x\r\na,1.5\r\nb,2\r\n", PLAIN, CLEAN, NULL);
@@ -19,6 +20,7 @@ static void line_ends_and_marks(void **state)
 
 static void separators(void **state)
 {
+    (void)state;
     reads("name;x\na;1,5\nb;2\n", PLAIN, CLEAN, NULL);
     reads("name;x\na;1.5\nb;2\n", PLAIN, CLEAN, NULL);
     reads("name\tx\na\t1.5\nb\t2\n", PLAIN, CLEAN, NULL);
@@ -36,6 +38,7 @@ static void separators(void **state)
 
 static void titles(void **state)
 {
+    (void)state;
     reads("Sales\nname,x\na,1.5\nb,2\n", PLAIN, CLEAN, "line 2");
     reads("Sales,\n,\nname,x\na,1.5\nb,2\n", PLAIN, CLEAN, "line 3");
     reads("Sales, 2024\nname,x\na,1.5\nb,2\n", PLAIN, CLEAN, "line 2");
@@ -46,6 +49,7 @@ static void titles(void **state)
     reads("Sales\nSaved,2024-01-31\na,b,c\n1,2,3\n", PLAIN, "a,b,c|1,2,3", "line 3");
     reads("Sales\nland,2023,2024\nx,1,2\n", PLAIN, "land,2023,2024|'x',1,2", "line 2");
     reads("Sales\n\nx\n1\n2\n", PLAIN, "x|1|2", "line 3");
+    reads("Files\na;b\nx;y\n", PLAIN, "a,b|'x','y'", "line 2");
     reads("Files\na,b,c\nx,y,z\n", PLAIN, "a,b,c|'x','y','z'", "line 2");
     reads("\"Big\" sale\nname,x\na,1.5\nb,2\n", OPTIONS(.skip = "1"), CLEAN, NULL);
     refuses("a\n1\n", OPTIONS(.skip = "2"), "nothing below", "--skip 2");
@@ -54,6 +58,8 @@ static void titles(void **state)
 
 static void headers_are_not_taken_for_titles(void **state)
 {
+    (void)state;
+    reads("pattern\na|b\nc|d\n", PLAIN, "pattern|'a|b'|'c|d'", NULL);
     reads("#,name\n1,a\n", PLAIN, "#,name|1,'a'", NULL);
     reads("a,b\n\nx,y\nu,v\n", PLAIN, "a,b|'x','y'|'u','v'", NULL);
     reads("a,b\nx,NA\ny,1\n", PLAIN, "a,b|'x',NA|'y',1", NULL);
@@ -67,6 +73,7 @@ static void headers_are_not_taken_for_titles(void **state)
 
 static void empty_rows_and_columns(void **state)
 {
+    (void)state;
     reads("\n\nname,x\n\na,1.5\n,\n  \nb,2\n,,,\n\n", PLAIN, CLEAN, NULL);
     reads("name,x,,\na,1.5,,\nb,2,,\n", PLAIN, CLEAN, NULL);
     reads("name,x,\na,1.5\nb,2\n", PLAIN, CLEAN, NULL);
@@ -78,8 +85,16 @@ static void empty_rows_and_columns(void **state)
     refuses("a,b\n", PLAIN, "no rows", "");
 }
 
+static void totals(void **state)
+{
+    (void)state;
+    reads("a,b\nx,1\nTotal,1\n", PLAIN, "a,b|'x',1|'Total',1", "line 3 looks like a row of totals");
+    reads("a,b\nTotal,1\nTotal,2\n", PLAIN, "a,b|'Total',1|'Total',2", NULL);
+}
+
 static void row_names(void **state)
 {
+    (void)state;
     static const char cars[] = "\"\",\"mpg\"\n\"Fiat\",32\n\"Volvo\",21\n";
     reads("\"\",\"name\",\"x\"\n\"1\",\"a\",1.5\n\"2\",\"b\",2\n", PLAIN, CLEAN, NULL);
     reads("\"\";\"name\";\"x\"\n\"1\";\"a\";1,5\n\"2\";\"b\";2\n", PLAIN, CLEAN, NULL);
@@ -91,6 +106,7 @@ static void row_names(void **state)
 
 static void quotes(void **state)
 {
+    (void)state;
     reads("a,b\n\"x,\"\"y\"\"\",5\" disk\n", PLAIN, "a,b|'x,\"y\"','5\" disk'", NULL);
     reads("a,b\r\n\"x\r\ny\",1\r\n", PLAIN, "a,b|'x\ny',1", NULL);
     reads("a,b\r\"x\ry\",1\r", PLAIN, "a,b|'x\ny',1", NULL);
@@ -102,6 +118,7 @@ static void quotes(void **state)
 
 static void ragged_rows(void **state)
 {
+    (void)state;
     refuses("a,b\n1,2\n3\n4,5\n", PLAIN, "line 3 has 1 cell,", "has 2");
     refuses("a,b\r\n\"x\r\ny\",2\r\n\r\n3,4,5\r\n", PLAIN, "line 5 has 3 cells", "has 2");
     refuses("a;b\n1,5;2\n2,5;3;4\n", PLAIN, "line 3 has 3 cells", "has 2");
@@ -110,6 +127,7 @@ static void ragged_rows(void **state)
 
 static void encodings(void **state)
 {
+    (void)state;
     static const char wide[] = "\xff\xfen\0\n\0\xe9\0\n\0";
     const struct bytes utf16 = {(const uint8_t *)wide, sizeof wide - 1};
     reads("Größe,名前\n1,Åsa\n", PLAIN, "Größe,名前|1,'Åsa'", NULL);
@@ -136,6 +154,7 @@ static struct buffer repeat(const char *head, const char *body, size_t times, co
 /* A row of 11 bytes meets the ends of the reader's pieces at each of its positions. */
 static void rows_across_pieces(void **state)
 {
+    (void)state;
     struct buffer text = repeat("a,b\r\n", "\"€\r\n\",1\r\n", 70000, "");
     assert_int_equal(read_bytes(buffer_bytes(&text), PLAIN).count, 70000);
     assert_int_equal(read_bytes(buffer_bytes(&text), OPTIONS(.by = "a")).count, 1);
@@ -155,6 +174,7 @@ static struct outcome read_pipe(struct bytes content)
 
 static void gzip_and_pipes(void **state)
 {
+    (void)state;
     struct buffer text = repeat("name;x\n", "a;1,5\nb;2\n", 20000, "");
     const int fd = memfd_create("gzip", 0);
     gzFile file = gzdopen(dup(fd), "wb");
@@ -174,6 +194,7 @@ static void gzip_and_pipes(void **state)
 
 static void file_that_changes(void **state)
 {
+    (void)state;
     struct buffer text = repeat("x\n", "1\n", 100000, "");
     const int fd = memfd_create("table", 0);
     assert_true(file_write_all(fd, buffer_bytes(&text)));
@@ -202,6 +223,7 @@ static void refuses_buffer(struct buffer text, const char *cause, const char *li
 
 static void limits(void **state)
 {
+    (void)state;
     struct buffer cell = repeat("", "abcdefgh", ROWS_LARGEST_CELL / 8, "\n");
     struct buffer largest = repeat("a\n", buffer_text(&cell), 1, "");
     assert_int_equal(read_bytes(buffer_bytes(&largest), PLAIN).count, 1);
@@ -223,6 +245,7 @@ int main(void)
         cmocka_unit_test(titles),
         cmocka_unit_test(headers_are_not_taken_for_titles),
         cmocka_unit_test(empty_rows_and_columns),
+        cmocka_unit_test(totals),
         cmocka_unit_test(row_names),
         cmocka_unit_test(quotes),
         cmocka_unit_test(ragged_rows),

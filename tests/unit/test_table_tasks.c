@@ -8,16 +8,19 @@
 
 static void groups(void **state)
 {
+    (void)state;
     reads("s,v\nNA,1\n007,2\n7,3\nNA,4\n", OPTIONS(.by = "s"),
           "s,v|'NA',[('NA' 'NA') (1 4)]|'007',['007' 2]|'7',['7' 3]", NULL);
     reads("a,b\nx/y,z\nx,y/z\n", OPTIONS(.by = "b, a"),
           "a,b|'z','x/y',['x/y' 'z']|'y/z','x',['x' 'y/z']", NULL);
     reads("s,v\nA,1\n,2\n", OPTIONS(.by = "s"), "s,v|'A',['A' 1]|'',['' 2]", "line 3");
+    reads("s\nA\nA\u00a0\n", OPTIONS(.by = "s"), "s|'A',[('A' 'A')]", NULL);
     reads("v\n2\n1\n", OPTIONS(.whole = true), "v|[(2 1)]", NULL);
 }
 
 static void order(void **state)
 {
+    (void)state;
     reads("s,t\nB,10\nA,2\nB,9\nA,-1\n", OPTIONS(.by = "s", .order = "t"),
           "s,t|'B',[('B' 'B') (9 10)]|'A',[('A' 'A') (-1 2)]", NULL);
     reads("d\nApr 2024\nDec 2023\nFeb 2024\n", SORTED("d"),
@@ -29,6 +32,7 @@ static void order(void **state)
 
 static void ties(void **state)
 {
+    (void)state;
     const struct outcome outcome = read_text("s,t,v\nA,2,1\nA,1,2\nA,2,3\nA,1,4\nB,1,5\nB,1,6\n",
                                              OPTIONS(.by = "s", .order = "t"));
     assert_string_equal(outcome.tasks, "s,t,v|'A',[('A' 'A' 'A' 'A') (1 1 2 2) (2 4 1 3)]|"
@@ -39,6 +43,7 @@ static void ties(void **state)
 
 static void text_is_never_sorted_silently(void **state)
 {
+    (void)state;
     reads("t\nweek 10\nweek 9\n", SORTED("t"), "t|[('week 9' 'week 10')]", "is text");
     reads("t\n10:00\n9:30\n", SORTED("t"), "t|[('9:30' '10:00')]", "is text");
     reads("t\n9\n10\n", SORTED("t", TYPES("t=text")), "t|[('10' '9')]", NULL);
@@ -51,6 +56,7 @@ static void text_is_never_sorted_silently(void **state)
 
 static void keys(void **state)
 {
+    (void)state;
     reads("id,v\n007,1\n7,2\nNA,3\n", OPTIONS(.key = "id"), "id,v|'007',1|'7',2|'NA',3", NULL);
     refuses("a,b\nx,1\nx,2\n\nx,1\n", OPTIONS(.key = "a,b"), "line 5: duplicate --key \"x/1\"",
             "line 2");
@@ -58,6 +64,7 @@ static void keys(void **state)
 
 static void column_names(void **state)
 {
+    (void)state;
     static const char text[] = "Série Name,\"a, b\",x,X\nA,B,1,2\n";
     reads(text, OPTIONS(.key = "SÉRIEname,a, b,X"), "Série Name,a, b,x,X|'A','B',1,'2'", NULL);
     refuses(text, OPTIONS(.by = "serie_name"), "--by", "did you mean \"Série Name\"");
@@ -73,6 +80,7 @@ static void assert_same(struct hash a, struct hash b)
 
 static void identity_outlives_spelling_and_other_rows(void **state)
 {
+    (void)state;
     static const char *const files[] = {
         "n,on,day,note\n0.5,TRUE,2024-01-31,\n",
         "N;On;Day;Note\n0,50;true;31.01.2024;NA\n",
@@ -90,10 +98,13 @@ static void identity_outlives_spelling_and_other_rows(void **state)
     identity_free(&identity);
     for (size_t i = 0; i < sizeof files / sizeof *files; i++)
         assert_same(read_text(files[i], PLAIN).identities[0], from_r);
+    assert_same(read_text("a;b\n1.234,5;1,234\n", PLAIN).identities[0],
+                read_text("a;b\n1.234,5;1,234\nx;x\ny;y\n", PLAIN).identities[0]);
 }
 
 static void identities_differ(void **state)
 {
+    (void)state;
     const struct outcome rows = read_text("a,b\n7,1\n007,1\n1,7\n7,1\n7,\n,7\n7,NaN\n7,1\n", PLAIN);
     assert_int_equal(rows.count, 8);
     for (size_t i = 0; i < rows.count; i++)
@@ -107,6 +118,7 @@ static void identities_differ(void **state)
 
 static void labels_alone_identify(void **state)
 {
+    (void)state;
     struct identity identity = {0};
     struct hash from_r;
     identity_add_label(&identity, bytes_of("007"));
@@ -128,6 +140,7 @@ static struct hash identity_of(double number)
 
 static void numbers_count_to_15_digits(void **state)
 {
+    (void)state;
     unsigned short seed[3] = {4, 5, 6};
     for (int i = 0; i < 100000; i++) {
         const double number = (erand48(seed) - 0.5) * pow(10, (double)(nrand48(seed) % 30 - 15));
@@ -144,6 +157,7 @@ static void numbers_count_to_15_digits(void **state)
 /* Saved runs resume, and seeds give the same draws, only while this holds. */
 static void identities_are_stable(void **state)
 {
+    (void)state;
     char text[HASH_TEXT_SIZE];
     const struct outcome rows = read_text("a,b,c\n1.5,x,TRUE\n1.5,x,TRUE\n", PLAIN);
     assert_string_equal(hash_text(rows.identities[0], text) + 24, "3832ecbe");
@@ -154,6 +168,7 @@ static void identities_are_stable(void **state)
 
 static void index_keeps_entries_as_it_grows(void **state)
 {
+    (void)state;
     struct index index = {0};
     for (uint32_t round = 0; round < 2; round++) {
         for (uint32_t i = 1; i <= 50000; i++) {

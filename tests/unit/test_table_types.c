@@ -8,6 +8,7 @@
 
 static void numbers(void **state)
 {
+    (void)state;
     reads("x\n1e5\n1E-02\n+.5\n-3.\n−2\nInf\n-Inf\nNaN\nNA\n9007199254740992\n", PLAIN,
           "x|100000|0.01|0.5|-3|-2|inf|-inf|NaN|NA|9007199254740992", NULL);
     reads("x\n3-4\n1e\n0x10\n1.2.3\nNan\n", PLAIN, "x|'3-4'|'1e'|'0x10'|'1.2.3'|'Nan'", NULL);
@@ -20,6 +21,7 @@ static void numbers(void **state)
 
 static void numbers_round_as_strtod_does(void **state)
 {
+    (void)state;
     unsigned short seed[3] = {1, 2, 3};
     for (int i = 0; i < 100000; i++) {
         char text[400];
@@ -33,6 +35,7 @@ static void numbers_round_as_strtod_does(void **state)
 
 static void marks_of_thousands(void **state)
 {
+    (void)state;
     reads("x,y\n\"1,234.5\",a\n\"12,34,567\",b\n", PLAIN, "x,y|1234.5,'a'|1234567,'b'",
           "thousands");
     reads("x;y\n1.234,5;a\n1.234;b\n1 234;c\n", PLAIN, "x,y|1234.5,'a'|1234,'b'|1234,'c'",
@@ -54,6 +57,7 @@ static void marks_of_thousands(void **state)
 
 static void commas_among_commas(void **state)
 {
+    (void)state;
     reads("x,y\n\"1,5\",a\n", PLAIN, "x,y|1.5,'a'", "decimal comma");
     reads("lags,y\n\"1,2\",0.5\n", PLAIN, "lags,y|'1,2',0.5", "lags=double");
     refuses("x;y\n1,5;a\n", OPTIONS(.decimal = "."), "line 2: \"1,5\"", "not a number");
@@ -61,6 +65,7 @@ static void commas_among_commas(void **state)
 
 static void units(void **state)
 {
+    (void)state;
     reads("x\n5%\n12.5%\n", PLAIN, "x|'5%'|'12.5%'", "--types 'x=double'");
     reads("x\n3%\n12.5 %\n-$3\n(4)\n5 €\n", OPTIONS(TYPES("x=double")), "x|0.03|0.125|-3|-4|5",
           NULL);
@@ -69,6 +74,7 @@ static void units(void **state)
 
 static void strays(void **state)
 {
+    (void)state;
     refuses(NINE "\"12,5x\"\n", PLAIN, "line 11: \"12,5x\" in column x is not a number", "--types");
     refuses(NINE "#N/A\n", PLAIN, "line 11", "--na '#N/A'");
     refuses(NINE "0.5\n0.6\n\"1,5\"\n", PLAIN, "line 13: \"1,5\"", "not a number");
@@ -85,6 +91,7 @@ static void strays(void **state)
 
 static void logicals(void **state)
 {
+    (void)state;
     reads("x,y\nTRUE,T\nfalse,F\nNA,\n", PLAIN, "x,y|TRUE,TRUE|FALSE,FALSE|NA,NA", NULL);
     reads("sex\nF\nF\n", PLAIN, "sex|'F'|'F'", "sex=logical");
     reads("sex\nF\nF\nM\n", PLAIN, "sex|'F'|'F'|'M'", NULL);
@@ -94,6 +101,7 @@ static void logicals(void **state)
 
 static void missing_text(void **state)
 {
+    (void)state;
     reads("a,b\n\"NA\",1\nNA,2\n\"\",3\n,4\nx,\"NA\"\n", PLAIN, "a,b|'NA',1|NA,2|'',3|NA,4|'x',NA",
           NULL);
     reads("\"land\"\n\"NA\"\n\"DE\"\n", PLAIN, "land|'NA'|'DE'", NULL);
@@ -104,6 +112,7 @@ static void missing_text(void **state)
 
 static void set_values(void **state)
 {
+    (void)state;
     static const char *const cases[][2] = {
         {"12", "12"},
         {"1.234", "1.234"},
