@@ -11,13 +11,25 @@
 
 enum { MAX_ITERATIONS = 100, MAX = ARIMA_MAX_COEFFICIENTS };
 
+/* Points 2i and 2i + 1 of a batch are the central difference in parameter i. */
+#define PAIR(i)                                                                                    \
+    {                                                                                              \
+        [2 * (i)] = ARIMA_DIFFERENCE_STEP, -ARIMA_DIFFERENCE_STEP                                  \
+    }
+static const arima_offsets differences = {
+    PAIR(0), PAIR(1), PAIR(2),  PAIR(3),  PAIR(4),  PAIR(5),  PAIR(6),  PAIR(7),
+    PAIR(8), PAIR(9), PAIR(10), PAIR(11), PAIR(12), PAIR(13), PAIR(14),
+};
+
 typedef struct {
     const arima_objective *objective;
     int n;
-    double x[MAX], gradient[MAX], direction[MAX];
+    double *x, gradient[MAX], direction[MAX];
     double metric[MAX][MAX]; /* estimates the inverse Hessian */
-    int differences;         /* where the batch holds the differences around x, or -1 */
     arima_batch batch;
+    bool differenced; /* the batch holds the differences around x */
+    /* A hopeful batch is the differences around the full step, then the first steps themselves. */
+    double hopeful_steps[ARIMA_BATCH_SIZE];
 } minimiser;
 
 static int whole_vectors(const minimiser *m, int count)
@@ -26,31 +38,23 @@ static int whole_vectors(const minimiser *m, int count)
     return (count + lanes - 1) & -lanes;
 }
 
-/* Evaluates the central differences around x + steps[0] * direction, if wanted, and after them the
- * points at each of `count` steps. */
-static void evaluate(minimiser *m, bool differences, const double *steps, int count)
+static void evaluate(minimiser *m, const double *steps, const arima_offsets *offsets, int count)
 {
-    const int first = differences ? 2 * m->n : 0;
-    for (int i = 0; i < m->n; i++) {
-        double *row = m->batch.x[i];
-        const double centre = m->x[i] + steps[0] * m->direction[i];
-        for (int j = 0; j < first; j++)
-            row[j] = centre;
-        if (differences) {
-            row[2 * i] = centre + ARIMA_DIFFERENCE_STEP;
-            row[2 * i + 1] = centre - ARIMA_DIFFERENCE_STEP;
-        }
-        for (int j = 0; j < count; j++)
-            row[first + j] = m->x[i] + steps[j] * m->direction[i];
-    }
-    m->objective->kernel->evaluate(m->objective, &m->batch, first + count);
+    m->batch.steps = steps;
+    m->batch.offsets = offsets;
+    m->objective->kernel->evaluate(m->objective, &m->batch, count);
+}
+
+static void fill_steps(double *steps, double first, int count)
+{
+    for (int j = 0; j < count; j++)
+        steps[j] = j ? steps[j - 1] * STEP_REDUCTION : first;
 }
 
 static bool update_gradient(minimiser *m)
 {
-    static const double here[ARIMA_MAX_LANES] = {0};
-    if (m->differences < 0)
-        evaluate(m, true, here, whole_vectors(m, 2 * m->n) - 2 * m->n);
+    if (!m->differenced)
+        evaluate(m, arima_zeros[0], &differences, 2 * m->n);
     bool finite = true;
     for (int i = 0; i < m->n; i++) {
         m->gradient[i] = (m->batch.f[2 * i] - m->batch.f[2 * i + 1]) / (2 * ARIMA_DIFFERENCE_STEP);
@@ -74,25 +78,27 @@ static bool moves(const minimiser *m, double step)
 static double search_line(minimiser *m, double slope, bool hopeful, double *value)
 {
     const double start = *value;
-    double steps[ARIMA_MAX_LANES] = {0}, step = 1;
-    for (int next = 0, count = 0, first = 0;; next++, step *= STEP_REDUCTION) {
+    double step = 1;
+    for (int next = 0, count = 0;; next++) {
         if (!moves(m, step))
             return 0;
-        if (next == count) {
-            hopeful = hopeful && step == 1;
-            first = hopeful ? 2 * m->n : 0;
-            count = whole_vectors(m, first + 1) - first;
-            steps[0] = step;
-            for (int j = 1; j < count; j++)
-                steps[j] = steps[j - 1] * STEP_REDUCTION;
-            evaluate(m, hopeful, steps, count);
+        if (hopeful && step == 1) {
+            next = 2 * m->n;
+            count = whole_vectors(m, next + 1);
+            evaluate(m, m->hopeful_steps, &differences, count);
+        } else if (next == count) {
+            double steps[ARIMA_MAX_LANES];
             next = 0;
+            count = whole_vectors(m, 1);
+            fill_steps(steps, step, count);
+            evaluate(m, steps, &arima_zeros, count);
         }
-        *value = m->batch.f[first + next];
+        *value = m->batch.f[next];
         if (isfinite(*value) && *value <= start + slope * step * SUFFICIENT_DECREASE)
             break;
+        step *= STEP_REDUCTION;
     }
-    m->differences = hopeful && step == 1 ? 0 : -1;
+    m->differenced = hopeful && step == 1;
     for (int i = 0; i < m->n; i++)
         m->x[i] += step * m->direction[i];
     return step;
@@ -148,13 +154,17 @@ static bool update_metric(minimiser *m, double step, const double *old_gradient)
 
 static arima_outcome descend(minimiser *m, double *value)
 {
+    const bool one_vector = 2 * m->n < m->objective->kernel->lanes;
+    double step = 0;
     int age = 0; /* updates since the metric was the identity */
     for (int iteration = 1; iteration < MAX_ITERATIONS;) {
         if (age == 0)
             reset_metric(m);
         const double slope = choose_direction(m), before = *value;
         const double tolerance = TOLERANCE * (fabs(before) + TOLERANCE);
-        const double step = slope < 0 ? search_line(m, slope, true, value) : 0;
+        /* A full step tends to follow a full step, and the last steps need no gradient. */
+        const bool hopeful = one_vector || (step == 1 && age > 0 && -slope > 2 * tolerance);
+        step = slope < 0 ? search_line(m, slope, hopeful, value) : 0;
         const bool progress = fabs(*value - before) > tolerance;
         if (step == 0 || !progress) {
             if (progress)
@@ -176,18 +186,19 @@ static arima_outcome descend(minimiser *m, double *value)
 
 arima_outcome arima_minimise(const arima_objective *objective, double *x, double *value)
 {
-    static const double here[ARIMA_MAX_LANES] = {0};
     minimiser m;
     m.objective = objective;
     m.n = arima_coefficient_count(&objective->order);
-    m.differences = 0;
-    memcpy(m.x, x, sizeof m.x);
-    memset(m.direction, 0, sizeof m.direction);
-    evaluate(&m, true, here, whole_vectors(&m, 2 * m.n + 1) - 2 * m.n);
+    m.batch.origin = m.x = x;
+    m.batch.direction = memset(m.direction, 0, sizeof m.direction);
+    for (int j = 0; j < 2 * m.n; j++)
+        m.hopeful_steps[j] = 1;
+    fill_steps(m.hopeful_steps + 2 * m.n, 1, whole_vectors(&m, 2 * m.n + 1) - 2 * m.n);
+
+    evaluate(&m, arima_zeros[0], &differences, 2 * m.n + 1);
+    m.differenced = true;
     *value = m.batch.f[2 * m.n];
     if (!isfinite(*value) || !update_gradient(&m))
         return ARIMA_NOT_FINITE;
-    const arima_outcome outcome = descend(&m, value);
-    memcpy(x, m.x, sizeof m.x);
-    return outcome;
+    return descend(&m, value);
 }

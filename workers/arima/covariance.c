@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum { MAX = ARIMA_MAX_COEFFICIENTS, CORNERS = 4, PAIRS_IN_BATCH = ARIMA_BATCH_SIZE / CORNERS };
 
@@ -18,13 +19,13 @@ static void difference_pairs(const arima_objective *objective, const double *poi
                              const pair *pairs, int count, arima_matrix hessian)
 {
     const double h = ARIMA_DIFFERENCE_STEP;
-    arima_batch batch;
-    for (int i = 0; i < n; i++)
-        for (int lane = 0; lane < ARIMA_BATCH_SIZE; lane++)
-            batch.x[i][lane] = point[i];
+    arima_offsets offsets;
+    memset(offsets, 0, (size_t)n * sizeof *offsets);
+    arima_batch batch = {
+        point, arima_zeros[0], arima_zeros[0], (const arima_offsets *)&offsets, {0}};
     for (int lane = 0; lane < CORNERS * count; lane++) {
-        batch.x[pairs[lane / CORNERS].i][lane] += lane & 1 ? -h : h;
-        batch.x[pairs[lane / CORNERS].j][lane] += lane & 2 ? -h : h;
+        offsets[pairs[lane / CORNERS].i][lane] += lane & 1 ? -h : h;
+        offsets[pairs[lane / CORNERS].j][lane] += lane & 2 ? -h : h;
     }
     objective->kernel->evaluate(objective, &batch, CORNERS * count);
     for (int k = 0; k < count; k++) {

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+const arima_offsets arima_zeros = {{0}};
+
 int arima_kernels(const arima_kernel *kernels[ARIMA_MAX_KERNELS])
 {
     int count = 0;
@@ -24,8 +26,8 @@ double *arima_scratch_new(const arima_series *series)
     const size_t state = (size_t)arima_min(longest, ARIMA_MAX_STATE) + 4;
     const size_t whole = state + (size_t)series->lags;
     /* The kernels take from it a value for each time, a dozen vectors as long as the state, and
-     * the filter's covariance matrix. Only series with gaps are filtered at full width. */
-    const size_t lanes = arima_series_has_gaps(series) ? ARIMA_MAX_LANES : 2;
+     * the filter's covariance matrix. The chosen model is filtered two lanes wide. */
+    const size_t lanes = arima_series_needs_filter(series) ? ARIMA_MAX_LANES : 2;
     const size_t vectors =
         (size_t)series->length + 12 * whole + whole * whole * lanes / ARIMA_MAX_LANES;
     return aligned_alloc(ARIMA_MAX_LANES * sizeof(double),

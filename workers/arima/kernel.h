@@ -20,8 +20,13 @@ typedef enum {
                     factor is given by the inverse tanh of its partial autocorrelations */
 } arima_criterion;
 
+typedef double arima_offsets[ARIMA_MAX_COEFFICIENTS][ARIMA_BATCH_SIZE];
+
+/* Element i of point j is origin[i] + steps[j] * direction[i] + offsets[i][j]. The kernel does the
+ * sums, because for a short series laying out points one by one costs a tenth of the time. */
 typedef struct {
-    _Alignas(64) double x[ARIMA_MAX_COEFFICIENTS][ARIMA_BATCH_SIZE]; /* a point is a column */
+    const double *origin, *direction, *steps;
+    const arima_offsets *offsets;
     double f[ARIMA_BATCH_SIZE]; /* not finite where the objective is undefined */
 } arima_batch;
 
@@ -41,6 +46,9 @@ struct arima_kernel {
     /* Evaluates the first `count` points, rounded up to whole vectors. */
     void (*evaluate)(const arima_objective *objective, arima_batch *batch, int count);
 };
+
+/* For a batch's offsets, and by its first row for a direction or steps. */
+extern const arima_offsets arima_zeros;
 
 extern const arima_kernel arima_kernel_portable, arima_kernel_avx2, arima_kernel_avx512;
 

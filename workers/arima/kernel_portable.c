@@ -47,9 +47,7 @@ double arima_filter(const arima_objective *objective, const double *point, arima
 {
     const arima_series *series = objective->series;
     const int count = arima_coefficient_count(&objective->order);
-    arima_batch batch;
-    for (int i = 0; i < count; i++)
-        *(lanes *)batch.x[i] = splat(point[i]);
+    const arima_batch batch = {point, arima_zeros[0], arima_zeros[0], &arima_zeros, {0}};
     factors m;
     read_factors(objective, &batch, 0, &m);
     for (int i = 0; i < count - objective->order.constant; i++)

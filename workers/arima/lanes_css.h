@@ -5,34 +5,53 @@
 
 #include "arima/lanes_model.h"
 
-/* `p` is a constant where this is inlined, so the recent values stay in registers. */
+/* A plain factor and the values that it reaches back to. Its order is a constant wherever these
+ * functions are inlined, so all of this stays in registers. */
+typedef struct {
+    lanes coefficients[ARIMA_MAX_ORDER], recent[ARIMA_MAX_ORDER + 1];
+} window;
+
+LANES_INLINE void window_start(window *w, const lanes *coefficients, int order)
+{
+#pragma GCC unroll 5
+    for (int j = 0; j < order; j++) {
+        w->coefficients[j] = coefficients[j];
+        w->recent[j + 1] = splat(0);
+    }
+}
+
+/* Subtracts the weighted recent values, the newest last, and remembers the input or the result. */
+LANES_INLINE lanes window_step(window *w, int order, lanes input, bool recursive)
+{
+    lanes value = input;
+#pragma GCC unroll 5
+    for (int j = order; j > 0; j--) {
+        value -= w->coefficients[j - 1] * w->recent[j];
+        w->recent[j] = j > 1 ? w->recent[j - 1] : recursive ? value : input;
+    }
+    return value;
+}
+
 LANES_INLINE void apply_ar_of_order(const arima_objective *objective, const factors *m, int p,
                                     lanes *out)
 {
     const double *w = objective->series->w;
     const int n = objective->series->length - objective->series->lags;
     const int sp = objective->order.sp, period = objective->order.period;
-    const int one_season = sp > 0 ? period : n, two_seasons = sp > 1 ? 2 * period : n;
+    const int one_season = sp > 0 ? arima_min(period, n) : n;
+    const int two_seasons = sp > 1 ? arima_min(2 * period, n) : n;
     const lanes mean = m->mean;
-    lanes phi[ARIMA_MAX_ORDER], recent[ARIMA_MAX_ORDER + 1];
-#pragma GCC unroll 5
-    for (int j = 0; j < p; j++) {
-        phi[j] = m->ar[j];
-        recent[j + 1] = splat(0);
-    }
-    for (int t = 0; t < n; t++) {
-        lanes value = w[t] - mean;
-        if (t >= one_season)
-            value -= m->sar[0] * (w[t - period] - mean);
-        if (t >= two_seasons)
-            value -= m->sar[1] * (w[t - 2 * period] - mean);
-        recent[0] = value;
-#pragma GCC unroll 5
-        for (int j = p; j > 0; j--) {
-            value -= phi[j - 1] * recent[j];
-            recent[j] = recent[j - 1];
-        }
-        out[t] = value;
+    const lanes first = sp > 0 ? m->sar[0] : splat(0), second = sp > 1 ? m->sar[1] : splat(0);
+    window plain;
+    window_start(&plain, m->ar, p);
+    int t = 0;
+    for (; t < one_season; t++)
+        out[t] = window_step(&plain, p, w[t] - mean, false);
+    for (; t < two_seasons; t++)
+        out[t] = window_step(&plain, p, (w[t] - mean) - first * (w[t - period] - mean), false);
+    for (; t < n; t++) {
+        const lanes past = first * (w[t - period] - mean) + second * (w[t - 2 * period] - mean);
+        out[t] = window_step(&plain, p, (w[t] - mean) - past, false);
     }
 }
 
@@ -60,35 +79,47 @@ LANES_FUNCTION void apply_ar(const arima_objective *objective, const factors *m,
     }
 }
 
-/* Inverts both MA factors on x[0..n), which is lost, and returns the sum of squares. The plain
- * factor is padded with zeros to the constant order `q`. */
 LANES_INLINE lanes ma_squares_of_order(const arima_order *order, const factors *m, int q, lanes *x,
                                        int n)
 {
-    const int period = order->period;
-    const int one_season = order->sq > 0 ? period : n, two_seasons = order->sq > 1 ? 2 * period : n;
-    lanes theta[ARIMA_MAX_ORDER], recent[ARIMA_MAX_ORDER + 1], squares = splat(0);
-#pragma GCC unroll 5
-    for (int j = 0; j < q; j++) {
-        theta[j] = j < order->q ? m->ma[j] : splat(0);
-        recent[j + 1] = splat(0);
+    const int sq = order->sq, period = order->period;
+    const int one_season = sq > 0 ? arima_min(period, n) : n;
+    const int two_seasons = sq > 1 ? arima_min(2 * period, n) : n;
+    const lanes first = sq > 0 ? m->sma[0] : splat(0), second = sq > 1 ? m->sma[1] : splat(0);
+    lanes squares = splat(0);
+    window plain;
+    window_start(&plain, m->ma, q);
+    int t = 0;
+    for (; t < one_season; t++)
+        squares += square(window_step(&plain, q, x[t], true));
+    for (; t < two_seasons; t++) {
+        x[t] -= first * x[t - period];
+        squares += square(window_step(&plain, q, x[t], true));
     }
-    for (int t = 0; t < n; t++) {
-        lanes value = x[t];
-        if (t >= two_seasons)
-            value -= m->sma[1] * x[t - 2 * period];
-        if (t >= one_season) {
-            value -= m->sma[0] * x[t - period];
-            x[t] = value;
-        }
-#pragma GCC unroll 5
-        for (int j = q; j > 0; j--) {
-            value -= theta[j - 1] * recent[j];
-            recent[j] = j > 1 ? recent[j - 1] : value;
-        }
-        squares += value * value;
+    for (; t < n; t++) {
+        x[t] = x[t] - second * x[t - 2 * period] - first * x[t - period];
+        squares += square(window_step(&plain, q, x[t], true));
     }
     return squares;
+}
+
+/* Inverts both MA factors on x[0..n), which is lost, and returns the sum of squares. */
+LANES_FUNCTION lanes ma_squares(const arima_order *order, const factors *m, lanes *x, int n)
+{
+    switch (order->q) {
+    case 0:
+        return ma_squares_of_order(order, m, 0, x, n);
+    case 1:
+        return ma_squares_of_order(order, m, 1, x, n);
+    case 2:
+        return ma_squares_of_order(order, m, 2, x, n);
+    case 3:
+        return ma_squares_of_order(order, m, 3, x, n);
+    case 4:
+        return ma_squares_of_order(order, m, 4, x, n);
+    default:
+        return ma_squares_of_order(order, m, ARIMA_MAX_ORDER, x, n);
+    }
 }
 
 /* As in R, a gap spoils each residual within the AR polynomial's reach of it, and with a moving
@@ -100,7 +131,7 @@ LANES_INLINE lanes mean_square_between_gaps(const double *w, const lanes *x, int
     for (int t = 0, run = 0; t < n; t++) {
         run = isnan(w[t]) ? 0 : run + 1;
         if (run > reach) {
-            squares += x[t] * x[t];
+            squares += square(x[t]);
             count++;
         }
     }
@@ -125,10 +156,7 @@ LANES_FUNCTION lanes css_objective(const arima_objective *objective, const facto
     n -= skip;
     if (n <= 0)
         return splat(NAN);
-    const lanes squares = order->q == 0   ? ma_squares_of_order(order, m, 0, x + skip, n)
-                          : order->q <= 2 ? ma_squares_of_order(order, m, 2, x + skip, n)
-                                          : ma_squares_of_order(order, m, 5, x + skip, n);
-    return 0.5 * lanes_log(squares * (1.0 / n));
+    return 0.5 * lanes_log(ma_squares(order, m, x + skip, n) * (1.0 / n));
 }
 
 #endif

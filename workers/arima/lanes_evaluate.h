@@ -9,16 +9,17 @@
 LANES_FUNCTION void evaluate(const arima_objective *objective, arima_batch *batch, int count)
 {
     for (int first = 0; first < count; first += LANES) {
-        lanes *value = (lanes *)&batch->f[first];
+        lanes value;
         factors m;
         filter f;
         read_factors(objective, batch, first, &m);
         if (objective->criterion == ARIMA_CSS)
-            *value = css_objective(objective, &m);
-        else if (arima_series_has_gaps(objective->series))
-            *value = filtered_objective(objective, &m, &f, NULL);
+            value = css_objective(objective, &m);
+        else if (arima_series_needs_filter(objective->series))
+            value = filtered_objective(objective, &m, &f, NULL);
         else
-            *value = exact_objective(objective, &m);
+            value = exact_objective(objective, &m);
+        memcpy(&batch->f[first], &value, sizeof value);
     }
 }
 

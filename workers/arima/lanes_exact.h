@@ -32,7 +32,7 @@ LANES_INLINE void start_state(const arima_series *series, const lanes *ar, const
 LANES_INLINE void flush_tiny(lanes *x, int n)
 {
     for (int i = 0; i < n; i++)
-        x[i] = choose(less(x[i] * x[i], splat(1e-60)), splat(0), x[i]);
+        x[i] = choose(less(square(x[i]), splat(1e-60)), splat(0), x[i]);
 }
 
 /* Takes two steps in one pass, which halves the stores and lets both divisions start together.
@@ -96,7 +96,7 @@ LANES_FUNCTION lanes exact_objective(const arima_objective *objective, const fac
         /* From here a pure autoregression predicts with unit variance. */
         sums.count += (double)(n - t);
         for (; t < n; t++)
-            sums.squares += x[t] * x[t];
+            sums.squares += square(x[t]);
     } else if (t < n) {
         const lanes error = x[t] - r.state[0];
         tally_add(&sums, error * error / variance, variance);

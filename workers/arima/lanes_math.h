@@ -6,6 +6,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #define LANES_FUNCTION LANES_TARGET static
 #define LANES_INLINE LANES_TARGET static inline __attribute__((always_inline))
@@ -19,6 +20,18 @@ typedef uint64_t lane_bits __attribute__((vector_size(LANES * sizeof(double))));
 LANES_INLINE lanes splat(double x)
 {
     return x - (lanes){0};
+}
+
+LANES_INLINE lanes load(const double *x)
+{
+    lanes loaded;
+    memcpy(&loaded, x, sizeof loaded);
+    return loaded;
+}
+
+LANES_INLINE lanes square(lanes x)
+{
+    return x * x;
 }
 
 /* `mask` is the result of a comparison. */

@@ -44,11 +44,11 @@ LANES_INLINE void read_factors(const arima_objective *objective, const arima_bat
 {
     const arima_order *order = &objective->order;
     const int count = order->p + order->q + order->sp + order->sq;
-    for (int i = 0; i < count; i++)
-        m->coefficients[i] = *(const lanes *)&batch->x[i][first];
-    m->mean = splat(0);
-    if (order->constant)
-        m->mean = *(const lanes *)&batch->x[count][first] * objective->series->unit;
+    const lanes step = load(batch->steps + first);
+    for (int i = 0; i < count + order->constant; i++)
+        m->coefficients[i] =
+            batch->origin[i] + step * batch->direction[i] + load(&(*batch->offsets)[i][first]);
+    m->mean = order->constant ? m->coefficients[count] * objective->series->unit : splat(0);
     m->ar = m->coefficients;
     m->ma = m->ar + order->p;
     m->sar = m->ma + order->q;

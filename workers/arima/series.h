@@ -37,6 +37,13 @@ static inline bool arima_series_has_gaps(const arima_series *series)
     return series->observed < series->length;
 }
 
+/* The fast recursions cannot step over a gap. Nor can they follow R after three differences, when
+ * its prior is too narrow to keep all the first values out of the likelihood. */
+static inline bool arima_series_needs_filter(const arima_series *series)
+{
+    return arima_series_has_gaps(series) || series->d + series->sd > 2;
+}
+
 /* The number of terms in the likelihood. */
 static inline int arima_series_used(const arima_series *series)
 {
