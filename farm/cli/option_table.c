@@ -8,6 +8,12 @@ const struct command commands[] = {
     {"run", FOR_RUN, command_run, "SCRIPT [TASKS.csv] -o DIR", 1, 2,
      "Run the script's task() for each row or group of a CSV file",
      "rankfarm run sim.R grid.csv --reps 1000 --seed 42 -o sim -j 8"},
+    {"status", FOR_STATUS, command_status, "DIR", 1, 1,
+     "Show a run's counts, failures and time left, also while it runs",
+     "rankfarm status sim"},
+    {"report", FOR_REPORT, command_report, "DIR", 1, 1,
+     "Write one HTML page about a run",
+     "rankfarm report sim -o sim.html"},
     {"script", FOR_SCRIPT, command_script, "slurm|pbs|sge|lsf [OPTION]... -- COMMAND", 2, SIZE_MAX,
      "Print a job script for a run or forecast command, or for Rscript FILE",
      "rankfarm script slurm --ranks 128 --time 4h -- run sim.R grid.csv -o sim"},
@@ -84,6 +90,11 @@ const struct option_row option_rows[] = {
 
     {"json", 0, FOR_STATUS, OPTION_FLAG, AT(json), NULL, NULL,
      "print JSON"},
+
+    {"output", 'o', FOR_REPORT, OPTION_PATH, AT(output), "FILE", NULL,
+     "the page; the default is report.html in the run directory"},
+    {"match", 0, FOR_REPORT, OPTION_TEXT, AT(match), "TEXT", NULL,
+     "of a forecast run, draw only the series whose name contains this"},
 
     {"rep", 0, FOR_REPLAY, OPTION_POSITIVE, AT(rep), "N", NULL,
      "the repetition; the default is the first that failed, or else 1"},

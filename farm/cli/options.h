@@ -75,6 +75,7 @@ struct options {
     bool keep_results;
 
     bool json;
+    const char *match;
 
     uint64_t rep;
     bool debug;

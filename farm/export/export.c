@@ -58,5 +58,7 @@ bool export_run(const struct rundir *run, double seconds, struct buffer *summary
     /* Removed first, so that a stale results.csv never passes for a finished run's. */
     return remove_file(run, partial ? FILE_RESULTS : FILE_PARTIAL, error) &&
            write_files(run, &exported, error) &&
+           (scores_holdout(run->manifest) > 0 ? scores_write(run, &exported.scores, error)
+                                              : remove_file(run, FILE_SCORES, error)) &&
            summary_put(summary, run, seconds, &exported, error);
 }

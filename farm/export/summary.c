@@ -47,6 +47,22 @@ static void put_notes(struct buffer *into, const struct exported *exported)
     }
 }
 
+static void put_scores(struct buffer *into, const struct rundir *run,
+                       const struct score_means *means)
+{
+    static const char *const labels[SCORE_MEASURES] = {"sMAPE", "MASE"};
+    buffer_add_text(into, "Scores on the last ");
+    words_count(into, scores_holdout(run->manifest), "point");
+    buffer_add_text(into, ": ");
+    words_path(into, run, FILE_SCORES);
+    buffer_add_byte(into, '\n');
+    for (size_t i = 0; i < SCORE_MEASURES; i++)
+        if (means->series[i] > 0)
+            buffer_printf(into, "  mean %s %.3f, seasonal naive %.3f (%s series)\n", labels[i],
+                          scores_mean(means, i), scores_mean(means, i + SCORE_MEASURES),
+                          units_count(means->series[i]).text);
+}
+
 static void put_files(struct buffer *into, const struct rundir *run,
                       const struct exported *exported)
 {
@@ -57,6 +73,8 @@ static void put_files(struct buffer *into, const struct rundir *run,
         words_path(into, run, FILE_OUTPUT);
         buffer_add_text(into, ".\n");
     }
+    if (scores_holdout(run->manifest) > 0)
+        put_scores(into, run, &exported->scores);
     const bool partial = run->ledger->counts[TASK_PENDING] > 0;
     buffer_add_text(into, partial ? "Results so far: " : "Results: ");
     words_path(into, run, exported->results_name);

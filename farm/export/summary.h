@@ -3,6 +3,7 @@
 
 /* The few lines that end a run. */
 
+#include "export/scores.h"
 #include "export/sheet.h"
 #include "export/statuses.h"
 
@@ -11,6 +12,7 @@ struct exported {
     const char *results_name;
     struct sheet results;
     struct statuses statuses;
+    struct score_means scores;
 };
 
 bool summary_put(struct buffer *into, const struct rundir *run, double seconds,

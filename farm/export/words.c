@@ -117,3 +117,36 @@ bool words_failures(struct buffer *into, const struct rundir *run, size_t most, 
     }
     return true;
 }
+
+json_t *words_json(struct bytes text, size_t most)
+{
+    size_t size = 0;
+    while (size < text.size && size < most) {
+        const size_t step = text_character_size(text, size);
+        size += step ? step : 1;
+    }
+    struct buffer valid = {0};
+    text_put_valid(&valid, (struct bytes){text.data, size});
+    buffer_add_text(&valid, size < text.size ? "..." : "");
+    json_t *string = valid.failed ? NULL : json_string(buffer_text(&valid));
+    buffer_free(&valid);
+    return string;
+}
+
+json_t *words_task_json(const struct rundir *run, uint64_t task, struct error *error)
+{
+    struct buffer label = {0};
+    struct buffer replay = {0};
+    json_t *object = NULL;
+    if (read_label(&label, run->ledger, task, error) && words_replay(&replay, run, task, error)) {
+        object = json_pack("{so sI ss ss}", "task", words_json(buffer_bytes(&label), SIZE_MAX),
+                           "rep", (json_int_t)(task % run->ledger->reps) + 1, "status",
+                           task_status_name(ledger_status(run->ledger, task)), "replay",
+                           replay.failed ? NULL : buffer_text(&replay));
+        if (!object)
+            error_memory(error);
+    }
+    buffer_free(&label);
+    buffer_free(&replay);
+    return object;
+}

@@ -1,7 +1,7 @@
 #ifndef EXPORT_WORDS_H
 #define EXPORT_WORDS_H
 
-/* What the summary, `status` and the report say alike. All of it is safe to print. */
+/* What the summary, `status` and the report say alike. Text is safe to print. */
 
 #include "export/failures.h"
 #include "store/manifest.h"
@@ -25,5 +25,10 @@ void words_counts(struct buffer *into, const struct ledger *ledger);
 /* Whole lines on the `most` commonest failures, each with its replay command. */
 bool words_failures(struct buffer *into, const struct rundir *run, size_t most,
                     struct error *error);
+
+/* New references, or NULL on failure. Text is made valid, and cut after about `most` bytes. A task
+ * has "task", "rep", "status" and "replay". */
+json_t *words_json(struct bytes text, size_t most);
+json_t *words_task_json(const struct rundir *run, uint64_t task, struct error *error);
 
 #endif

@@ -1,0 +1,2 @@
+obj/farm/report/report.o: $(addprefix obj/farm/report/,page.css.inc draw.js.inc series.js.inc \
+                                                      page.js.inc)

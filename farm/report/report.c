@@ -1,0 +1,111 @@
+#include "report/report.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "export/standing.h"
+#include "report/forecasts.h"
+#include "report/timeline.h"
+#include "report/times.h"
+
+static const uint8_t style[] = {
+#include "farm/report/page.css.inc"
+};
+
+static const uint8_t script[] = {
+#include "farm/report/draw.js.inc"
+#include "farm/report/page.js.inc"
+#include "farm/report/series.js.inc"
+};
+
+#define DOCTYPE "<!doctype html"
+
+static const char head[] =
+    DOCTYPE ">\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+            "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+            "<title>rankfarm report</title>\n";
+
+/* Takes `part`, which is NULL if making it failed and `error` says why. */
+static bool add_part(json_t *data, const char *name, json_t *part, struct error *error)
+{
+    return part && (json_object_set_new(data, name, part) == 0 || error_memory(error));
+}
+
+static json_t *gather(const struct report *report, const struct rundir *run, struct error *error)
+{
+    const bool forecast = strcmp(manifest_text(run->manifest, "kind"), "forecast") == 0;
+    if (report->match && !forecast)
+        return error_set(error, "--match picks series, and %s is not a forecast run", run->folder),
+               NULL;
+    json_t *data = standing_json(run, report->live, error);
+    if (!data)
+        return NULL;
+    json_object_set_new(data, "made", json_integer((json_int_t)clock_calendar()));
+    json_object_set_new(data, "repeated", json_boolean(manifest_reps(run->manifest) > 0));
+    if (add_part(data, "times", times_json(run, error), error) &&
+        add_part(data, "timeline", timeline_json(run->ledger, error), error) &&
+        (!forecast ||
+         add_part(data, "forecasts", forecasts_json(run, report->match, error), error)))
+        return data;
+    json_decref(data);
+    return NULL;
+}
+
+/* Without a '<', no text can end the script element that holds it. */
+static void put_data(struct buffer *page, const json_t *data)
+{
+    char *text = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    page->failed |= !text;
+    for (const char *c = text; c && *c; c++)
+        if (*c == '<')
+            buffer_add_text(page, "\\u003c");
+        else
+            buffer_add_byte(page, (uint8_t)*c);
+    free(text);
+}
+
+/* A slip such as -o sales.csv must not cost the file, nor may a device be renamed away. */
+static bool may_replace(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return true;
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "%s is not a file; -o takes the name of the page", path);
+    uint8_t start[sizeof DOCTYPE] = {0};
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    const int64_t got = fd < 0 ? -1 : file_read_at(fd, start, sizeof start - 1, 0);
+    if (fd >= 0)
+        close(fd);
+    return got == 0 || strcasecmp((const char *)start, DOCTYPE) == 0 ||
+           error_set(error, "%s exists and is not an HTML page; remove it, or use another -o",
+                     path);
+}
+
+bool report_write(const struct report *report, const struct rundir *run, struct error *error)
+{
+    json_t *data = may_replace(report->path, error) ? gather(report, run, error) : NULL;
+    if (!data)
+        return false;
+    struct buffer page = {0};
+    buffer_add_text(&page, head);
+    buffer_add_text(&page, "<style>\n");
+    buffer_add(&page, style, sizeof style);
+    buffer_add_text(&page, "</style>\n<body>\n<noscript>This page needs JavaScript.</noscript>\n"
+                           "<script id=\"data\" type=\"application/json\">");
+    put_data(&page, data);
+    buffer_add_text(&page, "</script>\n<script>\n");
+    buffer_add(&page, script, sizeof script);
+    buffer_add_text(&page, "</script>\n</body>\n</html>\n");
+    const bool ok =
+        page.failed ? error_memory(error) : file_replace(report->path, buffer_bytes(&page), error);
+    buffer_free(&page);
+    json_decref(data);
+    return ok;
+}

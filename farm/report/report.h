@@ -1,0 +1,17 @@
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+/* One HTML page about a run. It holds its data as JSON, and the scripts that draw it. */
+
+#include "store/manifest.h"
+
+struct report {
+    const char *path;
+    const char *match; /* draw only the series whose name contains this; may be NULL */
+    bool live;
+};
+
+/* Replaces only a file that is empty or is HTML. */
+bool report_write(const struct report *report, const struct rundir *run, struct error *error);
+
+#endif
