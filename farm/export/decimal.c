@@ -13,7 +13,7 @@ _Static_assert(LDBL_MANT_DIG >= 64, "scaling needs 11 more bits than a double ha
 
 #define MARGIN (1.0 / 32)
 
-enum { MOST_DIGITS = 20, LAST_EXACT_POWER = 27 };
+enum { LAST_EXACT_POWER = 27 };
 
 static const long double powers[LAST_EXACT_POWER + 1] = {
     1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
@@ -82,65 +82,80 @@ static struct decimal shorten(double number, enum decimal_reader reader)
     return trimmed(nearest, exponent);
 }
 
-/* Writes the digits so that they end before `end`, and returns where they start. */
-static char *spell(char *end, uint64_t number)
+static size_t count_digits(uint64_t number)
+{
+    static const uint64_t least[] = {0,
+                                     10U,
+                                     100U,
+                                     1000U,
+                                     10000U,
+                                     100000U,
+                                     1000000U,
+                                     10000000U,
+                                     100000000U,
+                                     1000000000U,
+                                     10000000000U,
+                                     100000000000U,
+                                     1000000000000U,
+                                     10000000000000U,
+                                     100000000000000U,
+                                     1000000000000000U,
+                                     10000000000000000U,
+                                     100000000000000000U,
+                                     1000000000000000000U,
+                                     10000000000000000000U};
+    /* 1233 / 2^12 is the logarithm of 2. */
+    const size_t guess = (size_t)(64 - __builtin_clzll(number | 1)) * 1233 >> 12;
+    return guess + (number >= least[guess]);
+}
+
+/* Writes the last `width` digits, and returns the number without them. */
+static inline uint64_t spell(uint8_t *start, uint64_t number, size_t width)
 {
     static const char pairs[] = "00010203040506070809101112131415161718192021222324"
                                 "25262728293031323334353637383940414243444546474849"
                                 "50515253545556575859606162636465666768697071727374"
                                 "75767778798081828384858687888990919293949596979899";
-    for (; number >= 100; number /= 100)
-        memcpy(end -= 2, pairs + number % 100 * 2, 2);
-    memcpy(end -= 2, pairs + number * 2, 2);
-    return end + (number < 10);
-}
-
-/* Copying a fixed size and keeping a part of it is quicker than copying a few bytes. */
-static void put_short(struct buffer *into, const char from[MOST_DIGITS], size_t size)
-{
-    if (buffer_reserve(into, MOST_DIGITS)) {
-        memcpy(into->data + into->size, from, MOST_DIGITS);
-        into->size += size;
-    }
+    for (; width >= 2; number /= 100)
+        memcpy(start + (width -= 2), pairs + number % 100 * 2, 2);
+    if (width == 0)
+        return number;
+    *start = (uint8_t)('0' + number % 10);
+    return number / 10;
 }
 
 void decimal_put_padded(struct buffer *into, uint64_t number, size_t width)
 {
-    char room[2 * MOST_DIGITS];
-    memset(room, '0', sizeof room);
-    spell(room + MOST_DIGITS, number);
-    put_short(into, room + MOST_DIGITS - width, width);
+    if (buffer_reserve(into, width)) {
+        into->size += width;
+        spell(into->data + into->size - width, number, width);
+    }
 }
 
 void decimal_put_integer(struct buffer *into, int64_t number)
 {
-    if (number >= 0 && number < 10) {
-        buffer_add_byte(into, (uint8_t)('0' + number));
-        return;
-    }
-    char room[2 * MOST_DIGITS] = {0};
-    char *start = spell(room + MOST_DIGITS, number < 0 ? -(uint64_t)number : (uint64_t)number);
+    const uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number;
     if (number < 0)
-        *--start = '-';
-    put_short(into, start, (size_t)(room + MOST_DIGITS - start));
+        buffer_add_byte(into, '-');
+    decimal_put_padded(into, size, count_digits(size));
 }
 
-/* For an exponent from -21 to 20. */
 static void put_plain(struct buffer *into, struct decimal decimal)
 {
-    char room[3 * MOST_DIGITS];
-    memset(room, '0', sizeof room);
-    char *end = room + 2 * MOST_DIGITS;
-    const char *start = spell(end, decimal.digits);
+    const size_t digits = count_digits(decimal.digits);
+    const size_t places = (size_t)abs(decimal.exponent);
     if (decimal.exponent >= 0) {
-        buffer_add(into, start, (size_t)(end - start + decimal.exponent));
+        decimal_put_padded(into, decimal.digits, digits);
+        decimal_put_padded(into, 0, places);
         return;
     }
-    const char *point = end + decimal.exponent;
-    start = start < point ? start : point - 1;
-    put_short(into, start, (size_t)(point - start));
-    buffer_add_byte(into, '.');
-    buffer_add(into, point, (size_t)(end - point));
+    const size_t whole = digits > places ? digits - places : 1;
+    if (!buffer_reserve(into, whole + 1 + places))
+        return;
+    uint8_t *start = into->data + into->size;
+    into->size += whole + 1 + places;
+    start[whole] = '.';
+    spell(start, spell(start + whole + 1, decimal.digits, places), whole);
 }
 
 void decimal_put_fixed(struct buffer *into, uint64_t units, size_t places)
@@ -150,9 +165,7 @@ void decimal_put_fixed(struct buffer *into, uint64_t units, size_t places)
 
 static void put_scientific(struct buffer *into, struct decimal decimal)
 {
-    int places = 0;
-    for (uint64_t rest = decimal.digits; rest >= 10; rest /= 10)
-        places++;
+    const int places = (int)count_digits(decimal.digits) - 1;
     const int exponent = decimal.exponent + places;
     put_plain(into, (struct decimal){decimal.digits, -places});
     buffer_add_text(into, exponent < 0 ? "e-" : "e+");

@@ -16,7 +16,7 @@ void decimal_put(struct buffer *into, double number, enum decimal_reader reader)
 
 void decimal_put_integer(struct buffer *into, int64_t number);
 
-/* Exactly `width` digits, up to 20, with leading zeros. */
+/* Exactly `width` digits, with leading zeros. */
 void decimal_put_padded(struct buffer *into, uint64_t number, size_t width);
 
 /* `units` divided by 10 to the power of `places`, without trailing zeros. */

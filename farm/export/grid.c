@@ -148,8 +148,9 @@ static void read_attribute(const struct value *value, struct bytes name,
         shape->series = true;
     } else if (bytes_equal(name, bytes_of("class")) && value->type == VALUE_LIST) {
         shape->frame = value_inherits(value, "data.frame");
-        shape->object = !shape->frame && !value_inherits(value, "list") &&
-                        !(attribute->length == 1 && value_inherits(value, "AsIs"));
+        const bool plain = attribute->length == 1 &&
+                           (value_inherits(value, "AsIs") || value_inherits(value, "list"));
+        shape->object = !shape->frame && !plain;
     } else if (bytes_equal(name, bytes_of("row.names"))) {
         shape->rows = count_frame_rows(attribute);
         shape->row_names = *attribute;

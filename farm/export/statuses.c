@@ -16,9 +16,12 @@ bool statuses_open(struct statuses *statuses, const struct rundir *run, struct e
     return true;
 }
 
-static void put_number(struct buffer *out, uint64_t number)
+static inline void put_number(struct buffer *out, uint64_t number)
 {
-    decimal_put_integer(out, (int64_t)number);
+    if (number < 10)
+        buffer_add_byte(out, (uint8_t)('0' + number));
+    else
+        decimal_put_integer(out, (int64_t)number);
     buffer_add_byte(out, ',');
 }
 
@@ -73,8 +76,10 @@ bool statuses_add(struct statuses *statuses, uint64_t task, const struct entry *
     if (!entry) {
         buffer_add_text(out, "pending,0,,,,0,");
     } else {
-        buffer_add_text(out, task_status_name(entry->outcome.status));
-        buffer_add_byte(out, ',');
+        if (entry->outcome.status == TASK_OK)
+            buffer_add_text(out, "ok,");
+        else
+            buffer_printf(out, "%s,", task_status_name(entry->outcome.status));
         put_entry(statuses, entry);
         if (entry->outcome.status == TASK_OK && entry->outcome.warnings > 0 &&
             statuses->warned++ == 0)

@@ -102,4 +102,3 @@ function explain(node, describe) {
     });
     node.addEventListener("pointerleave", () => (tip.hidden = true));
 }
-

@@ -8,7 +8,7 @@
 #include "report/top.h"
 
 /* What the series may take of the page. */
-enum { MOST_BYTES = 3 << 20 };
+enum { MOST_BYTES = 4 << 20 };
 
 struct choice {
     const struct rundir *run;
@@ -93,13 +93,13 @@ json_t *forecasts_json(const struct rundir *run, const char *match, struct error
     struct choice choice = {.run = run,
                             .match = match,
                             .worst.room = TOP_MOST,
-                            .reader.run = run,
+                            .reader = {.run = run, .axes = json_object()},
                             .series = json_array()};
     json_t *object = NULL;
     if (survey(&choice, error) && choose(&choice, error)) {
         const struct score_means *means = &choice.means;
         /* clang-format off */
-        object = json_pack("{sO? s[o?o?o?o?] s[II] so? sI sI sO}",
+        object = json_pack("{sO? s[o?o?o?o?] s[II] so? sI sI sO sO}",
             "settings", json_object_get(run->manifest, "settings"),
             "scores", json_real(scores_mean(means, 0)), json_real(scores_mean(means, 1)),
                       json_real(scores_mean(means, 2)), json_real(scores_mean(means, 3)),
@@ -107,12 +107,14 @@ json_t *forecasts_json(const struct rundir *run, const char *match, struct error
             "match", match ? words_json(bytes_of(match), SIZE_MAX) : NULL,
             "matching", (json_int_t)choice.matching,
             "worst", (json_int_t)choice.worst.count,
+            "axes", choice.reader.axes,
             "series", choice.series);
         /* clang-format on */
         if (!object)
             error_memory(error);
     }
     json_decref(choice.series);
+    json_decref(choice.reader.axes);
     series_reader_free(&choice.reader);
     buffer_free(&choice.label);
     return object;

@@ -2,7 +2,7 @@
 
 const run = JSON.parse(document.getElementById("data").textContent);
 
-const taskName = (task) => html("span", html("bdi", task.task), run.repeated && `, rep ${task.rep}`);
+const taskName = (task) => html("span", html("span.soft", "task "), html("bdi", task.task), run.repeated && `, rep ${task.rep}`);
 
 function tile(label, value, note, kind) {
     return html("div.card", html("span.soft.small", label), html(kind ? `b.${kind}` : "b", value),
@@ -44,7 +44,7 @@ function heading() {
 }
 
 function failureSection() {
-    const atOnce = 8;
+    const atOnce = 5;
     const rows = run.failures.map((failure) => html("tr",
         html("td.number", count(failure.count)),
         html("td.tight.failed", failure.status),

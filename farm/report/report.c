@@ -18,8 +18,9 @@ static const uint8_t style[] = {
 
 static const uint8_t script[] = {
 #include "farm/report/draw.js.inc"
-#include "farm/report/page.js.inc"
 #include "farm/report/series.js.inc"
+/* Last, because it runs the others. */
+#include "farm/report/page.js.inc"
 };
 
 #define DOCTYPE "<!doctype html"

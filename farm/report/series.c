@@ -35,8 +35,8 @@ static json_t *take_text(struct series_reader *reader)
 }
 
 /* A column's numbers, rounded to `places` decimals. */
-static json_t *list_numbers(struct series_reader *reader, size_t column, size_t from, size_t to,
-                            int places)
+static void put_numbers(struct series_reader *reader, size_t column, size_t from, size_t to,
+                        int places)
 {
     const double scale = pow(10, places);
     for (size_t row = from; row < to; row++) {
@@ -47,6 +47,12 @@ static json_t *list_numbers(struct series_reader *reader, size_t column, size_t 
         if (isfinite(number))
             decimal_put(&reader->text, isfinite(rounded) ? rounded : number, DECIMAL_FOR_EXACT);
     }
+}
+
+static json_t *list_numbers(struct series_reader *reader, size_t column, size_t from, size_t to,
+                            int places)
+{
+    put_numbers(reader, column, from, to, places);
     return take_text(reader);
 }
 
@@ -67,13 +73,22 @@ static int count_places(const struct grid *grid, size_t column, size_t from, siz
 static json_t *list_places(struct series_reader *reader, size_t from, size_t to, size_t first)
 {
     const size_t column = grid_find(&reader->grid, manifest_text(settings_of(reader), "order"));
-    if (column != SIZE_MAX && grid_type(&reader->grid, column) != CELL_TEXT)
-        return list_numbers(reader, column, from, to, 6);
-    for (size_t row = from; row < to; row++) {
-        decimal_put_integer(&reader->text, (int64_t)(first + row));
-        buffer_add_text(&reader->text, row + 1 < to ? "," : "");
+    if (column != SIZE_MAX && grid_type(&reader->grid, column) != CELL_TEXT) {
+        put_numbers(reader, column, from, to, 6);
+    } else {
+        for (size_t row = from; row < to; row++) {
+            decimal_put_integer(&reader->text, (int64_t)(first + row));
+            buffer_add_text(&reader->text, row + 1 < to ? "," : "");
+        }
     }
-    return take_text(reader);
+    const char *list = buffer_text(&reader->text);
+    if (!json_object_get(reader->axes, list)) {
+        json_object_set_new(reader->axes, list,
+                            json_integer((json_int_t)json_object_size(reader->axes)));
+        reader->bytes += reader->text.size;
+    }
+    reader->text.size = 0;
+    return json_incref(json_object_get(reader->axes, list));
 }
 
 struct history {

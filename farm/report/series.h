@@ -6,9 +6,10 @@
 #include "export/grid.h"
 #include "store/manifest.h"
 
-/* Set `run`, and leave the rest 0. */
+/* Set `run` and `axes`, an empty object, and leave the rest 0. */
 struct series_reader {
     const struct rundir *run;
+    json_t *axes; /* each list of places, which series often share, and its number */
     size_t bytes; /* about what the series that were read so far take on the page */
     struct grid grid;
     struct buffer text;
@@ -17,7 +18,8 @@ struct series_reader {
 /* A new reference, or NULL on failure, for a task that is not pending. It has "name", "axis" (date,
  * time or number), "points" in all, and the latest of them as "x" and "y". A series that failed has
  * "message". Any other has "model", "scores", "ahead" (x continued), "mean", and "bands": a lower
- * and an upper edge for each level. Lists of numbers are text with commas, where nothing is NA. */
+ * and an upper edge for each level. Lists of numbers are text with commas, where nothing is NA; "x"
+ * and "ahead" are numbers of `axes`. */
 json_t *series_read(struct series_reader *reader, uint64_t task, struct error *error);
 
 void series_reader_free(struct series_reader *reader);

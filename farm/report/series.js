@@ -126,6 +126,9 @@ function seriesLegend({ holdout, levels = [] }) {
 
 function forecastSection(forecasts) {
     const settings = forecasts.settings ?? {};
+    const axes = [];
+    for (const [list, number] of Object.entries(forecasts.axes)) axes[number] = list;
+    for (const series of forecasts.series) [series.x, series.ahead] = [axes[series.x], axes[series.ahead]];
     const mase = (series, missing) => series.scores?.[1] ?? missing;
     const orders = {
         "In file order": (a, b) => a.position - b.position,
@@ -160,4 +163,3 @@ function forecastSection(forecasts) {
     return html("section", html("h2", "Forecasts"), seriesLeftOut(forecasts),
         html("div.row", search, order, ...seriesLegend(settings)), cards, html("div.row", more, tally));
 }
-
