@@ -14,6 +14,7 @@ static void put_named(struct buffer *value, const char *const *names, size_t cou
 
 static void columns_follow_the_input_and_not_the_journal(void **state)
 {
+    (void)state;
     struct fixture f;
     fixture_open(&f, "{}", 3, NULL);
     put_named(&f.value, (const char *[]){"c", "a"}, 2);
@@ -31,6 +32,7 @@ static void columns_follow_the_input_and_not_the_journal(void **state)
 
 static void a_late_column_rewrites_what_was_spilled(void **state)
 {
+    (void)state;
     enum { ROWS = 50000 };
     struct fixture f;
     struct buffer expected = {0};
@@ -49,6 +51,7 @@ static void a_late_column_rewrites_what_was_spilled(void **state)
 
 static void taken_names_get_a_suffix(void **state)
 {
+    (void)state;
     struct fixture f;
     fixture_open(&f, "{\"reps\": 2}", 1, NULL);
     put_named(&f.value, (const char *[]){"i", "rep", "a", "a", "a", ""}, 6);
@@ -65,6 +68,7 @@ static void taken_names_get_a_suffix(void **state)
 
 static void ever_new_names_do_not_widen_the_table_for_ever(void **state)
 {
+    (void)state;
     enum { WIDTH = COLUMNS_MOST_SPARE + 1 };
     static char texts[WIDTH][8];
     static const char *names[WIDTH];
@@ -88,6 +92,7 @@ static void ever_new_names_do_not_widen_the_table_for_ever(void **state)
 
 static void the_partial_file_and_the_whole_one_replace_each_other(void **state)
 {
+    (void)state;
     struct fixture f;
     fixture_open(&f, "{\"reps\": 2}", 2, (const char *[]){"a", "b c"});
     value_put_logical(&f.value, 1);
@@ -129,6 +134,7 @@ static void export_formulas(struct fixture *f, const char *members)
 
 static void formulas_and_escapes_are_harmless(void **state)
 {
+    (void)state;
     struct fixture f;
     export_formulas(&f, "{}");
     assert_string_equal(fixture_file(&f, FILE_RESULTS), "name,'@sum\n'=A1,1\n");
@@ -148,6 +154,7 @@ static void formulas_and_escapes_are_harmless(void **state)
 
 static void a_common_failure_is_found_among_many_rare_ones(void **state)
 {
+    (void)state;
     enum { ROWS = 20 * FAILURES_MOST };
     struct fixture f;
     fixture_open(&f, "{}", ROWS, NULL);

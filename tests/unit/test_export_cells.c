@@ -23,6 +23,7 @@ static uint64_t draw(uint64_t number)
 
 static void numbers_are_short(void **state)
 {
+    (void)state;
     static const char *const texts[] = {"0",
                                         "-1",
                                         "100000",
@@ -47,6 +48,7 @@ static void numbers_are_short(void **state)
 
 static void every_double_reads_back(void **state)
 {
+    (void)state;
     for (uint64_t i = 0; i < 200000; i++) {
         const uint64_t bits = draw(i);
         double number;
@@ -67,6 +69,7 @@ static void every_double_reads_back(void **state)
 
 static void a_number_from_a_file_keeps_its_digits(void **state)
 {
+    (void)state;
     for (uint64_t i = 0; i < 50000; i++) {
         char text[32];
         snprintf(text, sizeof text, "%.*g", (int)(i % 12 + 4), 0.001 + (double)draw(i) * 0x1p-56);
@@ -76,6 +79,7 @@ static void a_number_from_a_file_keeps_its_digits(void **state)
 
 static void text_is_quoted_guarded_and_valid(void **state)
 {
+    (void)state;
     static const char *const cases[][2] = {
         {"plain text", "plain text"},
         {"a,b", "\"a,b\""},
@@ -106,6 +110,7 @@ static void text_is_quoted_guarded_and_valid(void **state)
 
 static void a_line_is_cut_between_characters(void **state)
 {
+    (void)state;
     out.size = 0;
     text_put_line(&out, bytes_of("a\r\n\t\xc2\x9b\xc3\xa9\xc3\xa9\n"), 5);
     assert_string_equal(buffer_text(&out), "a <c2><9b>\xc3\xa9...");
@@ -113,6 +118,7 @@ static void a_line_is_cut_between_characters(void **state)
 
 static void bash_reads_a_quoted_word_back(void **state)
 {
+    (void)state;
     static const char *const words[] = {"",    "a b",        "it's",      "$HOME `id` *", "~",
                                         "a=b", "two\nlines", "\\'!\0337", "\xe9t\xc3\xa9"};
     for (size_t i = 0; i < 2 * sizeof words / sizeof *words; i++) {
