@@ -14,4 +14,7 @@ int command_progressed(const struct options *options);
 /* Prints the error and returns EXIT_USAGE. */
 int command_refuse(const struct error *error);
 
+/* The same for an error that every rank meets before MPI starts: only the first prints it. */
+int command_refuse_once(const struct error *error);
+
 #endif

@@ -11,6 +11,11 @@ int command_refuse(const struct error *error)
     return EXIT_USAGE;
 }
 
+int command_refuse_once(const struct error *error)
+{
+    return world_launch().rank == 0 ? command_refuse(error) : world_leave_to_first();
+}
+
 int main(int argc, char **argv)
 {
     struct options options;
@@ -29,7 +34,7 @@ int main(int argc, char **argv)
         help_print_version();
         break;
     case PARSED_BADLY:
-        status = world_launch().rank == 0 ? command_refuse(&error) : world_leave_to_first();
+        status = command_refuse_once(&error);
         break;
     }
     options_free(&options);

@@ -28,7 +28,7 @@ static bool write_files(const struct rundir *run, struct exported *exported, str
 {
     struct sheet *results = &exported->results;
     struct statuses *statuses = &exported->statuses;
-    if (!sheet_open(results, run, exported->results_name, error))
+    if (!sheet_begin(results, run, exported->results_name, error))
         return false;
     bool ok = statuses_open(statuses, run, error);
     if (ok && !(ok = add_tasks(run->ledger, results, statuses, error)))

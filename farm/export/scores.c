@@ -75,7 +75,7 @@ static bool add_series(struct sheet *sheet, struct ledger *ledger, uint64_t task
 bool scores_write(const struct rundir *run, struct score_means *means, struct error *error)
 {
     struct sheet sheet;
-    if (!sheet_open(&sheet, run, FILE_SCORES, error))
+    if (!sheet_begin(&sheet, run, FILE_SCORES, error))
         return false;
     for (uint64_t task = 0; task < run->ledger->tasks; task++) {
         if (ledger_status(run->ledger, task) == TASK_OK &&

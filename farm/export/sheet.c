@@ -16,7 +16,7 @@ static void release(struct sheet *sheet)
     buffer_free(&sheet->input);
 }
 
-bool sheet_open(struct sheet *sheet, const struct rundir *run, const char *name,
+bool sheet_begin(struct sheet *sheet, const struct rundir *run, const char *name,
                 struct error *error)
 {
     *sheet = (struct sheet){

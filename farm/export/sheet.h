@@ -29,7 +29,7 @@ struct sheet {
 };
 
 /* After success, sheet_publish or sheet_discard must follow. */
-bool sheet_open(struct sheet *sheet, const struct rundir *run, const char *name,
+bool sheet_begin(struct sheet *sheet, const struct rundir *run, const char *name,
                 struct error *error);
 
 /* Add the tasks in input order. */

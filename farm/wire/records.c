@@ -65,17 +65,3 @@ void record_begin_result(struct buffer *report, uint64_t id, const struct outcom
     buffer_add_bytes(report, buffer_bytes(&head));
     buffer_add_bytes(report, outcome->message);
 }
-
-void job_put(struct buffer *job, const struct rules *rules, struct bytes setup)
-{
-    buffer_add(job, rules, sizeof *rules);
-    buffer_add_bytes(job, setup);
-}
-
-bool job_read(struct bytes job, struct rules *rules, struct bytes *setup)
-{
-    struct cursor cursor = cursor_on(job);
-    cursor_copy(&cursor, rules, sizeof *rules);
-    *setup = cursor_take(&cursor, cursor.left);
-    return !cursor.bad;
-}

@@ -104,7 +104,7 @@ static inline bool record_read(struct cursor *report, struct record *record)
     return kind < RECORD_KINDS ? !report->bad : cursor_fail(report);
 }
 
-/* What an interpreter needs before its first task, apart from the set-up itself. */
+/* A job is its rules and its set-up, a value that tells the interpreter what to run. */
 struct rules {
     int64_t seed;
     double timeout;   /* seconds; 0 for none */
@@ -112,9 +112,5 @@ struct rules {
     uint64_t recycle; /* tasks; 0 for never */
     uint64_t retries;
 };
-
-/* A job is its rules and then its set-up, which is one value. */
-void job_put(struct buffer *job, const struct rules *rules, struct bytes setup);
-bool job_read(struct bytes job, struct rules *rules, struct bytes *setup);
 
 #endif

@@ -118,6 +118,7 @@ size_t value_item_size(enum value_type type)
 
 static bool read_nested(struct cursor *cursor, struct value *value, int depth)
 {
+    const struct cursor origin = *cursor;
     const uint8_t tag = cursor_byte(cursor);
     const unsigned type = tag & VALUE_TYPE_BITS;
     const uint64_t length = tag & VALUE_IS_SCALAR ? 1 : cursor_count(cursor);
@@ -146,8 +147,12 @@ static bool read_nested(struct cursor *cursor, struct value *value, int depth)
     }
     if (cursor->bad)
         return false;
-    *value = (struct value){
-        (enum value_type)type, length, items, count, {start.at, start.left - cursor->left}};
+    *value = (struct value){(enum value_type)type,
+                            length,
+                            items,
+                            count,
+                            {start.at, start.left - cursor->left},
+                            {origin.at, origin.left - cursor->left}};
     return true;
 }
 

@@ -77,6 +77,7 @@ struct value {
     struct bytes items; /* of a list: `length` values; of text: see value_next_text */
     size_t attribute_count;
     struct bytes attributes; /* pairs of cursor_counted and a value */
+    struct bytes whole;
 };
 
 /* Checks and steps over one value. After success no accessor can leave its bytes. */

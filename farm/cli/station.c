@@ -1,0 +1,160 @@
+#include "cli/station.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "cli/commands.h"
+#include "config.h"
+#include "net/allocation.h"
+#include "net/launcher.h"
+#include "net/tether.h"
+#include "net/transport.h"
+#include "net/world.h"
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number)
+{
+    stop_signal = number;
+}
+
+static void catch_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGHUP};
+    const struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction before;
+        sigaction(numbers[i], &noting, &before);
+        if (numbers[i] == SIGHUP && before.sa_handler == SIG_IGN) /* nohup stays in force */
+            sigaction(SIGHUP, &before, NULL);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+}
+
+static int supervise(const struct options *options, unsigned ranks)
+{
+    struct error error;
+    bool begun;
+    const int status =
+        launcher_supervise(ranks, options->transport, options->arguments.items, &begun, &error);
+    if (status >= 0)
+        return status;
+    if (!begun)
+        return command_refuse(&error);
+    log_note("%s. Recorded results are kept, and the same command resumes", error.text);
+    return EXIT_RESUME;
+}
+
+static json_t *describe(const struct options *options, const struct transport_choice *transport)
+{
+    return json_pack("{s:{s:s, s:s, s:s}, s:{s:s, s:s, s:s}}", "versions", "r", BUILD_R_VERSION,
+                     "mpi", world_library().text, "ucx", transport->ucx, "transport", "mode",
+                     options->transport, "UCX_TLS", transport->setting, "reason",
+                     transport->reason);
+}
+
+static void advise(const struct station *station, const struct transport_choice *transport,
+                   bool attached)
+{
+    const struct options *options = station->options;
+    if (transport->warning[0])
+        log_note("%s", transport->warning);
+    if (!attached && options->jobs > 0 && options->jobs != (uint64_t)station->ranks)
+        log_note("-j has no effect under a launcher; the farm is its %d ranks", station->ranks);
+    if (options->threads > allocation_cpus())
+        log_note("--threads is %d, but a rank may use only %u CPU%s%s", (int)options->threads,
+                 allocation_cpus(), allocation_cpus() == 1 ? "" : "s",
+                 attached || !world_launch().variable
+                     ? ""
+                     : "; give ranks more, as with --bind-to none or --cpus-per-task");
+}
+
+static void follow(rankfarm_farm *farm)
+{
+    rankfarm_error error;
+    rankfarm_status status;
+    do
+        status = rankfarm_farm_run(farm, NULL, NULL, NULL, &error);
+    while (status != RANKFARM_CLOSED && status != RANKFARM_LOST);
+    if (rankfarm_farm_close(farm))
+        return;
+    clock_sleep(30); /* if rank 0 lives, it is writing the outputs, and ends the job after that */
+    log_note("%s", error.text);
+    world_abort(EXIT_RESUME);
+}
+
+/* Only rank 0's status counts, as launchers combine those of all ranks. */
+static int end(int status, bool whole, bool attached, int ranks)
+{
+    if (attached) {
+        fflush(NULL);
+        tether_tell(status);
+        status = EXIT_OK; /* or the launcher would print a banner */
+    }
+    /* After passing on a signal, MPICH's launcher often reports 0 whatever the ranks return. */
+    if (!whole || (stop_signal && status != EXIT_OK && ranks > 1 && !world_is_open_mpi()))
+        world_abort(whole || !attached ? status : EXIT_RESUME);
+    world_finish(status);
+    return status;
+}
+
+static int run_rank(struct station *station, int (*lead)(const struct station *station))
+{
+    const struct options *options = station->options;
+    catch_signals();
+    const bool attached = world_launch().rank == 0 && tether_attach();
+    struct transport_choice transport;
+    struct error error;
+    if (!transport_apply(options->transport, &transport, &error) || !world_start(&error)) {
+        if (attached)
+            tether_tell(EXIT_USAGE);
+        return command_refuse_once(&error);
+    }
+    catch_signals(); /* UCX takes SIGHUP as it starts */
+
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &station->ranks);
+    const rankfarm_options farming = {(unsigned)options->threads, options->dedicated_master,
+                                      options->host_timeout, &stop_signal, station->program};
+    rankfarm_error failure;
+    if (!(station->farm = rankfarm_farm_open(MPI_COMM_WORLD, &farming, &failure))) {
+        log_note("%s", failure.text);
+        world_abort(EXIT_USAGE);
+    }
+    if (rank > 0) {
+        follow(station->farm);
+        return end(EXIT_OK, true, false, station->ranks);
+    }
+    if (attached)
+        tether_tell(TETHER_BEGUN);
+    advise(station, &transport, attached);
+    station->about = describe(options, &transport);
+    const int status = lead(station);
+    json_decref(station->about);
+    return end(status, rankfarm_farm_close(station->farm), attached, station->ranks);
+}
+
+int station_run(const struct options *options, const char *program,
+                int (*lead)(const struct station *station))
+{
+    /* A standard descriptor that is closed would be given to the next file opened. */
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+    if (!world_launch().variable) {
+        const unsigned ranks = options->jobs ? (unsigned)options->jobs
+                                             : launcher_default_ranks((unsigned)options->threads);
+        if (ranks > 1)
+            return supervise(options, ranks);
+    }
+    struct station station = {options, .program = program, .started = clock_seconds(),
+                              .stop = &stop_signal};
+    return run_rank(&station, lead);
+}

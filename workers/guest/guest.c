@@ -1,0 +1,296 @@
+#include "guest/guest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+
+/* In nanoseconds. A shorter task cannot have made a system call to print, or filled much memory. */
+enum { MAY_HAVE_PRINTED = 4000, MAY_HAVE_GROWN = 1000000 };
+
+static bool forked;
+
+static _Noreturn void give_up(const char *why)
+{
+    fprintf(stderr, "%s\n", why);
+    _exit(1);
+}
+
+static void leave_channel(void)
+{
+    if (!forked)
+        for (int fd = CHANNEL_SOCKET; fd <= CHANNEL_ROOM; fd++)
+            close(fd);
+    forked = true;
+}
+
+bool guest_is_fork(void)
+{
+    return forked;
+}
+
+void guest_open(struct guest *guest)
+{
+    struct channel *channel =
+        mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_MEMORY, 0);
+    if (channel == MAP_FAILED)
+        give_up("This program is for rankfarm's own use.");
+    for (int fd = CHANNEL_SOCKET; fd <= CHANNEL_ROOM; fd++)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+    pthread_atfork(NULL, NULL, leave_channel);
+    setvbuf(stdout, NULL, _IONBF, 0);
+    *guest = (struct guest){.channel = channel};
+}
+
+static void announce(struct guest *guest)
+{
+    send(CHANNEL_SOCKET, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+    guest->announced = guest->head;
+}
+
+/* The caller sets `waiting`, checks its condition again, and only then calls this. */
+static void await_host(struct guest *guest)
+{
+    eventfd_t count;
+    announce(guest);
+    if (eventfd_read(CHANNEL_ROOM, &count) != 0 && errno != EINTR)
+        give_up("A task closed the interpreter's channel.");
+}
+
+static void write_ring(struct guest *guest, struct bytes bytes)
+{
+    struct channel *channel = guest->channel;
+    while (bytes.size > 0) {
+        const size_t at = guest->head % RING_SIZE;
+        const uint64_t tail = atomic_load_explicit(&channel->tail, memory_order_acquire);
+        size_t size = RING_SIZE - (guest->head - tail);
+        if (size == 0) {
+            channel->waiting = true;
+            if (channel->tail == tail)
+                await_host(guest);
+            continue;
+        }
+        size = size < RING_SIZE - at ? size : RING_SIZE - at;
+        size = size < bytes.size ? size : bytes.size;
+        memcpy(channel->ring + at, bytes.data, size);
+        guest->head += size;
+        atomic_store_explicit(&channel->head, guest->head, memory_order_release);
+        bytes = (struct bytes){bytes.data + size, bytes.size - size};
+    }
+}
+
+static void write_staged(struct guest *guest)
+{
+    if (guest->staging.failed)
+        give_up("The interpreter ran out of memory.");
+    write_ring(guest, buffer_bytes(&guest->staging));
+    guest->staging.size = 0;
+}
+
+static int unread_output(void)
+{
+    int size = 0;
+    return ioctl(STDERR_FILENO, FIONREAD, &size) == 0 ? size : 0;
+}
+
+/* The host gives what it reads from the pipe to the current task, so that must not change until
+ * the pipe has been read. A NUL ends a last line that had no newline. */
+static void settle_output(struct guest *guest)
+{
+    struct channel *channel = guest->channel;
+    if (channel->attachment != DETACHED ||
+        (!guest->printed && unread_output() == 0 && channel->output_read == guest->output_seen))
+        return;
+    guest->printed = false;
+    if (write(STDERR_FILENO, "", 1) != 1)
+        return;
+    /* Counted, since a task's child process may go on printing. */
+    const uint64_t enough = (uint64_t)unread_output() + channel->output_read;
+    for (;;) {
+        channel->waiting = true;
+        if (unread_output() == 0 || channel->output_read >= enough)
+            break;
+        await_host(guest);
+    }
+    guest->output_seen = channel->output_read;
+}
+
+static long peak_memory(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+/* The host looks only now and then, and would miss a brief peak. */
+static void check_memory(struct guest *guest)
+{
+    if (guest->rules.memory == 0)
+        return;
+    const long peak = peak_memory();
+    if (peak > guest->peak_before && (uint64_t)peak * 1024 > guest->rules.memory) {
+        guest->channel->over_memory = true;
+        _exit(1);
+    }
+}
+
+static bool receive(uint8_t *into, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = read(CHANNEL_SOCKET, into + done, size - done);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+static bool receive_frame(struct guest *guest)
+{
+    if (!receive((uint8_t *)&guest->frame, sizeof guest->frame))
+        return false;
+    struct buffer *body = guest->frame.kind == FRAME_JOB ? &guest->setup : &guest->batch;
+    buffer_clear(body);
+    if (!buffer_reserve(body, guest->frame.size))
+        give_up("The interpreter ran out of memory.");
+    body->size = guest->frame.size;
+    return receive(body->data, body->size);
+}
+
+static bool claim_task(struct guest *guest)
+{
+    struct channel *channel = guest->channel;
+    _Atomic uint64_t *slot = &channel->claims[guest->frame.serial % CLAIM_SLOTS];
+    uint64_t word = atomic_load_explicit(slot, memory_order_relaxed);
+    struct claims claims;
+    do {
+        claims = claims_unpack(word);
+        if (claims.serial != (guest->frame.serial & 0xffff) || claims.next >= claims.limit)
+            return false;
+        guest->index = claims.next++;
+    } while (!atomic_compare_exchange_weak(slot, &word, claims_pack(claims)));
+
+    task_read(&guest->tasks, &guest->task);
+    atomic_store_explicit(&channel->current, guest->task.id, memory_order_release);
+    atomic_store_explicit(&channel->since, guest->now, memory_order_release);
+    guest->in_task = true;
+    return true;
+}
+
+enum guest_event guest_next(struct guest *guest)
+{
+    for (;;) {
+        if (guest->rules.recycle > 0 && guest->tasks_run >= guest->rules.recycle) {
+            guest->channel->retired = true;
+            return GUEST_END;
+        }
+        if (guest->tasks.left > 0 && claim_task(guest))
+            return GUEST_TASK;
+        guest->tasks.left = 0;
+        guest->channel->current = NO_TASK;
+        if (guest->announced != guest->head)
+            announce(guest);
+        if (!receive_frame(guest))
+            return GUEST_END;
+        if (guest->frame.kind == FRAME_JOB) {
+            guest->rules = guest->frame.rules;
+            guest->tasks_run = 0;
+            guest->peak_before = guest->channel->jobs_ready > 0 ? peak_memory() : 0;
+            return GUEST_JOB;
+        }
+        guest->tasks = cursor_on(buffer_bytes(&guest->batch));
+        guest->now = clock_nanoseconds();
+        guest->calendar_offset = (int64_t)(clock_calendar() * 1e9) - guest->now;
+    }
+}
+
+void guest_ready(struct guest *guest)
+{
+    if (forked)
+        _exit(0);
+    buffer_clear(&guest->setup);
+    settle_output(guest);
+    check_memory(guest);
+    guest->channel->jobs_ready++;
+    if (poll(&(struct pollfd){CHANNEL_SOCKET, POLLIN, 0}, 1, 0) == 0)
+        announce(guest);
+}
+
+void guest_refuse(struct guest *guest, const char *why)
+{
+    if (!forked) {
+        settle_output(guest);
+        record_put(&guest->staging, RECORD_FAILED, bytes_of(why), (struct bytes){0});
+        write_staged(guest);
+    }
+    _exit(1);
+}
+
+void guest_finish(struct guest *guest, struct outcome *outcome)
+{
+    if (forked)
+        _exit(0);
+    const int64_t started = guest->now;
+    guest->now = clock_nanoseconds();
+    atomic_store_explicit(&guest->channel->since, 0, memory_order_release);
+    outcome->started = started + guest->calendar_offset;
+    outcome->nanoseconds = guest->now - started;
+    outcome->attempts = guest->index == 0 ? (uint32_t)guest->frame.attempt : 1;
+
+    const bool may_wait = guest->printed || outcome->nanoseconds > MAY_HAVE_PRINTED;
+    if (may_wait)
+        settle_output(guest);
+    if (outcome->nanoseconds > MAY_HAVE_GROWN)
+        check_memory(guest);
+    record_begin_result(&guest->staging, guest->task.id, outcome);
+    write_staged(guest);
+    write_ring(guest, outcome->value);
+    guest->in_task = false;
+    guest->tasks_run++;
+    if (guest->head - guest->announced > RING_SIZE / 4)
+        announce(guest);
+    if (may_wait || guest->announced > guest->head - outcome->value.size - OUTCOME_HEAD_MOST)
+        guest->now = clock_nanoseconds(); /* waiting for the host is not the next task's time */
+}
+
+void guest_log(struct guest *guest, struct bytes text)
+{
+    if (forked || guest->channel->attachment != DETACHED) {
+        file_write_all(STDERR_FILENO, text);
+        return;
+    }
+    settle_output(guest);
+    record_put_numbered(&guest->staging, RECORD_OUTPUT, guest->channel->current, text);
+    write_staged(guest);
+}
+
+void guest_report_source(struct guest *guest, const char *name, const char *path)
+{
+    struct buffer body = {0};
+    struct error error;
+    put_counted(&body, bytes_of(name));
+    put_counted(&body, bytes_of(path));
+    if (!forked && file_read(path, &body, &error)) {
+        record_put(&guest->staging, RECORD_SOURCED, buffer_bytes(&body), (struct bytes){0});
+        write_staged(guest);
+    }
+    buffer_free(&body);
+}
+
+struct hash guest_stream(const struct guest *guest)
+{
+    const uint64_t seed = (uint64_t)guest->rules.seed;
+    return guest->in_task ? hash_mix(guest->task.identity, seed, guest->task.rep)
+                          : hash_mix((struct hash){0}, seed, 0);
+}

@@ -1,0 +1,60 @@
+#ifndef GUEST_GUEST_H
+#define GUEST_GUEST_H
+
+/* The interpreter's end of wire/channel.h, for any program that runs tasks:
+ *
+ *     guest_open
+ *     guest_next gives GUEST_JOB:  prepare, then guest_ready or guest_refuse
+ *     guest_next gives GUEST_TASK: run it, then guest_finish
+ *     guest_next gives GUEST_END:  exit with status 0
+ *
+ * These functions end the process if the rank has gone or memory has run out. */
+
+#include "wire/channel.h"
+
+struct guest {
+    struct channel *channel;
+    struct rules rules;
+    struct buffer setup; /* from GUEST_JOB until guest_ready */
+    struct task task;
+    bool in_task;
+    bool printed; /* set it on writing to descriptor 1 or 2, for exact attribution */
+
+    /* The rest is private. */
+    struct frame frame;
+    struct buffer batch;
+    struct cursor tasks;
+    uint32_t index;
+    struct buffer staging;
+    uint64_t head;
+    uint64_t announced;
+    uint64_t output_seen;
+    int64_t now;
+    int64_t calendar_offset;
+    uint64_t tasks_run;
+    long peak_before; /* resident KiB, before this job */
+};
+
+enum guest_event { GUEST_JOB, GUEST_TASK, GUEST_END };
+
+void guest_open(struct guest *guest);
+enum guest_event guest_next(struct guest *guest);
+
+void guest_ready(struct guest *guest);
+void guest_refuse(struct guest *guest, const char *why);
+
+/* Fills in the outcome's times and attempts. */
+void guest_finish(struct guest *guest, struct outcome *outcome);
+
+/* Adds lines to the log after what the task printed, even if that was cut. */
+void guest_log(struct guest *guest, struct bytes text);
+
+void guest_report_source(struct guest *guest, const char *name, const char *path);
+
+/* The random stream of the present task, or else of the job's set-up. */
+struct hash guest_stream(const struct guest *guest);
+
+/* Whether this process is a copy that a task made by fork(). */
+bool guest_is_fork(void);
+
+#endif

@@ -1,0 +1,83 @@
+#include "host/capture.h"
+
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/units.h"
+
+enum { MOST_LOGGED = 256 << 10 };
+
+static void end_line(struct buffer *lines)
+{
+    if (lines->size > 0 && lines->data[lines->size - 1] != '\n')
+        buffer_add_byte(lines, '\n');
+}
+
+static void report_whole_lines(struct capture *capture, struct buffer *report)
+{
+    struct buffer *lines = &capture->lines;
+    const uint8_t *end = lines->size > 0 ? memrchr(lines->data, '\n', lines->size) : NULL;
+    if (!end)
+        return;
+    const size_t size = (size_t)(end - lines->data) + 1;
+    record_put_numbered(report, RECORD_OUTPUT, capture->task, (struct bytes){lines->data, size});
+    const uint8_t *before = memrchr(lines->data, '\n', size - 1);
+    const uint8_t *start = before ? before + 1 : lines->data;
+    if (end > start)
+        snprintf(capture->last, sizeof capture->last, "%.*s", (int)(end - start), start);
+    buffer_drop(lines, size);
+}
+
+static void add_text(struct capture *capture, struct bytes text)
+{
+    const uint64_t room = capture->size < MOST_LOGGED ? MOST_LOGGED - capture->size : 0;
+    buffer_add(&capture->lines, text.data, text.size < room ? text.size : room);
+    if (capture->size <= MOST_LOGGED && text.size > room) {
+        end_line(&capture->lines);
+        buffer_printf(&capture->lines, "(output cut here, after %s; the rest is not logged)\n",
+                      units_size(MOST_LOGGED).text);
+    }
+    capture->size += text.size;
+}
+
+bool capture_read(struct capture *capture, const struct process *process, struct buffer *report)
+{
+    /* 1. Bytes are in the pipe. 2. The guest does not move to another task while they are.
+     * 3. So the task that it shows now is theirs, and must be looked at before they are read. */
+    uint8_t text[64 << 10];
+    int waiting = 0;
+    if (process->output < 0 || ioctl(process->output, FIONREAD, &waiting) != 0 || waiting <= 0)
+        return false;
+    const uint64_t task = process->channel->current;
+    const ssize_t size = read(process->output, text, sizeof text);
+    if (size <= 0)
+        return false;
+    process->channel->output_read += (uint64_t)size;
+    process_wake(process);
+
+    if (task != capture->task) {
+        end_line(&capture->lines);
+        report_whole_lines(capture, report);
+        capture->task = task;
+        capture->size = 0;
+    }
+    const uint8_t *end = text + size;
+    for (const uint8_t *at = text, *nul; at < end; at = nul ? nul + 1 : end) {
+        nul = memchr(at, '\0', (size_t)(end - at));
+        add_text(capture, (struct bytes){at, (size_t)((nul ? nul : end) - at)});
+        if (nul)
+            end_line(&capture->lines);
+    }
+    report_whole_lines(capture, report);
+    return true;
+}
+
+void capture_finish(struct capture *capture, const struct process *process, struct buffer *report)
+{
+    for (int reads = 0; reads < 64 && capture_read(capture, process, report); reads++)
+        continue;
+    end_line(&capture->lines);
+    report_whole_lines(capture, report);
+    capture->size = 0;
+}

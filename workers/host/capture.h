@@ -1,0 +1,21 @@
+#ifndef HOST_CAPTURE_H
+#define HOST_CAPTURE_H
+
+/* Turns what an interpreter prints into records of whole lines, each under its task. */
+
+#include "host/process.h"
+
+struct capture {
+    uint64_t task;
+    uint64_t size; /* of all that this task has printed */
+    struct buffer lines;
+    char last[512]; /* the latest line, which often says why an interpreter died */
+};
+
+/* Reads what is in the pipe now. Returns whether there was anything. */
+bool capture_read(struct capture *capture, const struct process *process, struct buffer *report);
+
+/* For an interpreter that has ended. */
+void capture_finish(struct capture *capture, const struct process *process, struct buffer *report);
+
+#endif

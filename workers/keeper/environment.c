@@ -1,0 +1,81 @@
+#include "keeper/environment.h"
+
+#include <langinfo.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "config.h"
+#include "guest/threads.h"
+
+/* With these, a task that called MPI_Init would try to join the farm's job, and hang it. */
+static bool is_launchers(const char *entry)
+{
+    static const char *const prefixes[] = {
+        "OMPI_",       "ORTE_",     "PRTE_",         "PMIX_",           "PMI_",
+        "HYDRA_",      "HYDI_",     "MPI_LOCAL",     "MPIR_CVAR_",      "I_MPI_HYDRA_",
+        "SLURM_STEP_", "SLURM_PMI", "SLURM_STEPID=", "SLURM_MPI_TYPE=", "RANKFARM_SUPERVISOR=",
+    };
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (strncmp(entry, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+static void forget_launcher(void)
+{
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++)
+        if (!is_launchers(*entry))
+            *kept++ = *entry;
+    *kept = NULL;
+}
+
+/* What R's own front end, a shell script, would set. */
+static void locate_r(void)
+{
+    setenv("R_HOME", BUILD_R_HOME, 1);
+    setenv("R_SHARE_DIR", BUILD_R_SHARE_DIR, 1);
+    setenv("R_INCLUDE_DIR", BUILD_R_INCLUDE_DIR, 1);
+    setenv("R_DOC_DIR", BUILD_R_DOC_DIR, 1);
+    struct buffer path = {0};
+    const char *inherited = getenv("LD_LIBRARY_PATH");
+    buffer_add_text(&path, BUILD_R_LIBRARY_PATH);
+    if (inherited && *inherited)
+        buffer_printf(&path, "%s%s", path.size > 0 ? ":" : "", inherited);
+    setenv("LD_LIBRARY_PATH", buffer_text(&path), 1);
+    buffer_free(&path);
+}
+
+/* Scripts and cells are UTF-8, and batch jobs often run in the C locale, or name one that the node
+ * lacks. C.UTF-8 differs from C only in knowing other characters. */
+static void ensure_utf8(void)
+{
+    const bool known = setlocale(LC_CTYPE, "") != NULL;
+    if (known && strcmp(nl_langinfo(CODESET), "UTF-8") == 0)
+        return;
+    const char *all = getenv("LC_ALL");
+    setenv(!known || (all && *all) ? "LC_ALL" : "LC_CTYPE", "C.UTF-8", 1);
+}
+
+/* With a huge or unlimited stack R turns its check off, and runaway recursion segfaults. */
+static void bound_stack(void)
+{
+    const rlim_t most = (rlim_t)512 << 20;
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur > most) {
+        stack.rlim_cur = most;
+        setrlimit(RLIMIT_STACK, &stack);
+    }
+}
+
+void environment_prepare(unsigned threads)
+{
+    forget_launcher();
+    locate_r();
+    ensure_utf8();
+    bound_stack();
+    threads_limit(threads); /* OpenBLAS reads its limit as it loads, before main() */
+}
