@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+
+load helpers
+
+# browse PAGE [SCRIPT]: prints the text that Chromium shows, after it ran SCRIPT on the page.
+browse() {
+    local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync
+        --disable-background-networking --disable-component-update)
+    ((EUID != 0)) || flags+=(--no-sandbox)
+    {
+        cat "$1"
+        echo "<script>${2-}; document.documentElement.textContent = document.body.innerText</script>"
+    } >probe.html
+    timeout 60 chromium "${flags[@]}" --user-data-dir="$PWD/profile" --enable-logging=stderr \
+        --dump-dom "file://$PWD/probe.html" 2>browser.log | sed 's/&lt;/</g; s/&gt;/>/g; s/&amp;/\&/g'
+    ! grep CONSOLE browser.log
+}
+
+@test "the page shows failures and times, and users' text stays text" {
+    echo 'task <- function(name) if (name == "slow") Sys.sleep(0.3) else stop(name)' >task.R
+    printf '%s\n' name slow '</script><img src=x onerror=alert(1)><!--' >tasks.csv
+    run -1 rankfarm run task.R tasks.csv --key name -o out -j 1
+    run -0 rankfarm report out
+    says "out/report.html"
+    run -0 browse out/report.html 'document.body.append("images: " + document.images.length)'
+    says "rankfarm replay out '</script><img src=x onerror=alert(1)><!--'"
+    says "images: 0"
+    says $'The slowest\ntask slow\tok'
+    says "1 rank spent"
+}
+
+@test "the page does not grow with the run, and says what it leaves out" {
+    echo 'task <- function(i) if (i %% 100 == 0) stop("number ", i) else i' >task.R
+    numbers 100000 >tasks.csv
+    run -1 rankfarm run task.R tasks.csv -o out -j 1
+    rankfarm report out -o page.html
+    [[ ! -e out/report.html ]]
+    (($(stat -c %s page.html) < 100000))
+    run -0 browse page.html
+    says "99,000"
+    says "Left out: 900 tasks with other messages"
+
+    run -2 rankfarm report out -o tasks.csv
+    says "is not an HTML page"
+    numbers 100000 | cmp - tasks.csv
+    run -2 rankfarm report out --match x
+    says "not a forecast run"
+}
