@@ -17,7 +17,7 @@ static void release(struct sheet *sheet)
 }
 
 bool sheet_begin(struct sheet *sheet, const struct rundir *run, const char *name,
-                struct error *error)
+                 struct error *error)
 {
     *sheet = (struct sheet){
         .guard.exact = json_is_true(json_object_get(run->manifest, "exact_text")),
@@ -122,7 +122,8 @@ bool sheet_add(struct sheet *sheet, uint64_t task, struct bytes value, struct er
     const enum grid_state shape = grid_open(&sheet->grid, value);
     if (shape == GRID_NO_MEMORY)
         return error_memory(error);
-    sheet->no_tables += shape == GRID_NO_TABLE;
+    if (shape == GRID_NO_TABLE && sheet->no_tables++ == 0)
+        sheet->first_no_table = task;
     if (sheet->grid.columns == 0)
         return true;
     const enum columns_state placed = columns_place(&sheet->columns, &sheet->grid);

@@ -12,6 +12,7 @@ struct sheet {
     uint64_t rows;
     uint64_t no_tables; /* values that have no row because of their shape */
     uint64_t too_wide;  /* and because of COLUMNS_MOST_SPARE */
+    uint64_t first_no_table;
     struct csv_guard guard;
 
     /* The rest is the module's own. */
@@ -30,7 +31,7 @@ struct sheet {
 
 /* After success, sheet_publish or sheet_discard must follow. */
 bool sheet_begin(struct sheet *sheet, const struct rundir *run, const char *name,
-                struct error *error);
+                 struct error *error);
 
 /* Add the tasks in input order. */
 bool sheet_add(struct sheet *sheet, uint64_t task, struct bytes value, struct error *error);

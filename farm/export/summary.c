@@ -24,14 +24,23 @@ static bool put_warnings(struct buffer *into, const struct rundir *run,
     return true;
 }
 
+static bool put_no_tables(struct buffer *into, const struct rundir *run,
+                          const struct sheet *results, struct error *error)
+{
+    if (results->no_tables == 0)
+        return true;
+    words_count(into, results->no_tables, "task");
+    buffer_printf(into, " returned a value that is no table (%s",
+                  results->no_tables > 1 ? "such as " : "");
+    if (!words_task(into, run, results->first_no_table, error))
+        return false;
+    buffer_add_text(into, "). Such values have no row; farm_values() reads them in R.\n");
+    return true;
+}
+
 static void put_notes(struct buffer *into, const struct exported *exported)
 {
     const struct sheet *results = &exported->results;
-    if (results->no_tables > 0) {
-        words_count(into, results->no_tables, "task");
-        buffer_add_text(into, " returned a value that is no table, so it has no row; "
-                              "farm_values() reads it in R.\n");
-    }
     if (results->too_wide > 0) {
         words_count(into, results->too_wide, "task");
         buffer_printf(into,
@@ -91,7 +100,8 @@ bool summary_put(struct buffer *into, const struct rundir *run, double seconds,
     words_counts(into, run->ledger);
     buffer_printf(into, " (%s)\n", units_duration(seconds).text);
     if (!words_failures(into, run, FAILURES_SHOWN, error) ||
-        !put_warnings(into, run, &exported->statuses, error))
+        !put_warnings(into, run, &exported->statuses, error) ||
+        !put_no_tables(into, run, &exported->results, error))
         return false;
     put_notes(into, exported);
     put_files(into, run, exported);

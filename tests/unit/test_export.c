@@ -117,7 +117,7 @@ static void the_partial_file_and_the_whole_one_replace_each_other(void **state)
     fixture_return(&f, 1);
     value_put_raw(&f.value, bytes_of("blob"));
     fixture_return(&f, 2);
-    assert_says(fixture_export(&f), "1 task returned a value that is no table");
+    assert_says(fixture_export(&f), "1 task returned a value that is no table (task b c, rep 1)");
     assert_string_equal(fixture_file(&f, FILE_PARTIAL), "absent");
     assert_string_equal(fixture_file(&f, FILE_RESULTS), "name,rep,value\na,1,TRUE\n");
     fixture_close(&f);
