@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/units.h"
+#include "cli/shield.h"
 #include "config.h"
 #include "jobscript/scheduler.h"
 #include "net/world.h"
@@ -48,54 +48,6 @@ static bool choose_launcher(struct job *job, const char *wanted, struct error *e
         job->launcher = srun ? LAUNCH_SRUN_PMI2 : LAUNCH_HYDRA;
     job->mpiexec = BUILD_MPIEXEC;
     return true;
-}
-
-static bool add_joined(struct batch *batch, const char *first, const char *second,
-                       struct error *error)
-{
-    char *word;
-    if (asprintf(&word, "%s%s%s", first, first[1] == '-' ? "=" : "", second) < 0)
-        return error_memory(error);
-    batch->owned[batch->owned_count++] = word;
-    batch->words[batch->job.command.count++] = word;
-    return true;
-}
-
-static bool takes_value(const char *word)
-{
-    for (size_t i = 0; i < option_row_count; i++) {
-        const struct option_row *row = &option_rows[i];
-        if (row->type != OPTION_FLAG && word[0] == '-' && word[1] &&
-            (word[1] == '-' ? strcmp(word + 2, row->name) == 0
-                            : word[1] == row->letter && !word[2]))
-            return true;
-    }
-    return false;
-}
-
-/* A launcher reads the command too: to it, ":" starts another program and "--mca" is its own. */
-static bool copy_command(struct batch *batch, struct texts command, bool add_threads,
-                         struct error *error)
-{
-    batch->words = calloc(command.count + 1, sizeof *batch->words);
-    batch->owned = calloc(command.count + 1, sizeof *batch->owned);
-    if (!batch->words || !batch->owned)
-        return error_memory(error);
-    struct job_words *copy = &batch->job.command;
-    copy->items = batch->words;
-    batch->words[copy->count++] = command.items[0];
-    char threads[24];
-    snprintf(threads, sizeof threads, "%" PRIu64, batch->job.threads);
-    bool ok = !add_threads || add_joined(batch, "--threads", threads, error);
-    for (size_t i = 1; ok && i < command.count; i++) {
-        const char *word = command.items[i];
-        const char *value = i + 1 < command.count ? command.items[i + 1] : "x";
-        if (takes_value(word) && (!*value || *value == '-' || strcmp(value, ":") == 0))
-            ok = add_joined(batch, word, command.items[++i], error);
-        else
-            batch->words[copy->count++] = strcmp(word, ":") == 0 ? "./:" : word;
-    }
-    return ok;
 }
 
 static bool check_farm(const struct job *job, const struct options *farm, struct error *error)
@@ -141,10 +93,14 @@ static bool wrap_farm(struct batch *batch, struct texts command, struct error *e
     job->watched = (struct job_words){&farm->output, 1};
     job->unrepeatable = farm->fresh;
     job->has_walltime = farm->walltime > 0;
-    const bool add_threads = job->threads > farm->threads;
-    if (!add_threads)
+    job->has_threads = farm->threads >= job->threads;
+    if (job->has_threads)
         job->threads = farm->threads;
-    return copy_command(batch, command, add_threads, error);
+    if (!(batch->words = shield_arguments(command)))
+        return error_memory(error);
+    for (job->command.items = batch->words; batch->words[job->command.count];)
+        job->command.count++;
+    return true;
 }
 
 static bool wrap_rscript(struct job *job, struct texts command, struct error *error)
@@ -197,9 +153,6 @@ bool batch_plan(struct batch *batch, const struct options *options, struct error
 
 void batch_free(struct batch *batch)
 {
-    for (size_t i = 0; i < batch->owned_count; i++)
-        free(batch->owned[i]);
-    free(batch->owned);
     free(batch->words);
     options_free(&batch->wrapped);
     buffer_free(&batch->script);

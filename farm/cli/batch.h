@@ -14,8 +14,6 @@ struct batch {
 
     /* What the job points into. */
     const char **words;
-    char **owned;
-    size_t owned_count;
     struct path rankfarm;
     struct path r_library;
 };

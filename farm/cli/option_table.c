@@ -20,6 +20,9 @@ const struct command commands[] = {
     {"submit", FOR_SUBMIT, command_submit, "slurm|pbs|sge|lsf [OPTION]... -- COMMAND", 2, SIZE_MAX,
      "Submit that job script and print the job's id",
      "rankfarm submit slurm --ranks 128 --time 4h --requeue -- run sim.R -o sim"},
+    {"doctor", FOR_DOCTOR, command_doctor, "[OPTION]...", 0, 0,
+     "Check MPI, UCX, R and BLAS here, or under a launcher on every host",
+     "mpiexec -n 8 rankfarm doctor"},
     {"progressed", 0, command_progressed, "SECONDS-SINCE-1970 DIR...", 2, SIZE_MAX, NULL, NULL},
 };
 
@@ -47,8 +50,8 @@ const struct option_row option_rows[] = {
      "rank 0 runs no tasks, as it does above 128 ranks"},
     {"transport", 0, FOR_FARM | FOR_DOCTOR | FOR_SERVE, OPTION_CHOICE, AT(transport),
      "auto|tcp|shm|site", "auto", "auto opens no UCX UD endpoint; site changes nothing"},
-    {"host-timeout", 0, FOR_FARM | FOR_SERVE, OPTION_DURATION, AT(host_timeout), "TIME", "60s",
-     "stop the run when a rank with tasks has been silent this long"},
+    {"host-timeout", 0, FOR_FARM | FOR_DOCTOR | FOR_SERVE, OPTION_DURATION, AT(host_timeout),
+     "TIME", "60s", "stop the run when a rank with tasks has been silent this long"},
 
     {"timeout", 0, FOR_FARM, OPTION_DURATION, AT(timeout), "TIME", NULL,
      "fail a task that runs longer, as in 90s, 5m or 2h"},

@@ -49,10 +49,11 @@ static void compare_members(const char *flag, const json_t *before, const json_t
 {
     const char *name;
     const json_t *value;
-    json_object_foreach((json_t *)now, name, value)
+    json_object_foreach ((json_t *)now, name, value)
         compare(flag, name, json_object_get(before, name), value, changes);
-    json_object_foreach((json_t *)before, name, value) if (!json_object_get(now, name))
-        compare(flag, name, value, NULL, changes);
+    json_object_foreach ((json_t *)before, name, value)
+        if (!json_object_get(now, name))
+            compare(flag, name, value, NULL, changes);
 }
 
 void changes_list(const json_t *before, json_t *now, struct buffer *changes)

@@ -36,6 +36,7 @@ struct job {
     /* Rscript's arguments, or rankfarm's from the command's name on. */
     struct job_words command;
     bool has_walltime; /* the command stops itself in time */
+    bool has_threads;  /* the command asks for `threads` itself */
 };
 
 /* How long before the time limit the farm stops. */

@@ -64,6 +64,8 @@ static void write_farm(const struct job *job, struct buffer *script)
     buffer_printf(script, " %s", job->command.items[0]);
     if (!job->has_walltime && (!job->scheduler->warns || job->seconds < SHORT_JOB_SECONDS))
         buffer_printf(script, " --walltime %" PRIu64 "s", job->seconds - job_margin(job));
+    if (!job->has_threads)
+        buffer_printf(script, " --threads %" PRIu64, job->threads);
     write_words(script, job->command, 1);
 }
 
