@@ -5,6 +5,7 @@
 
 /* Each is in the file of its name, and returns the exit status. */
 int command_run(const struct options *options);
+int command_replay(const struct options *options);
 int command_status(const struct options *options);
 int command_report(const struct options *options);
 int command_script(const struct options *options);

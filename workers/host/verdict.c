@@ -39,7 +39,8 @@ void verdict_fail_job(struct host *host, const char *why)
 /* It died outside any task. One from outside may be chance, so it gets more tries. */
 static void judge_start(struct host *host, double grace)
 {
-    const unsigned tries = is_over_memory(host) ? 1 : grace > 0 ? 10 : 2;
+    const bool certain = is_over_memory(host) || host->options.attachment != DETACHED;
+    const unsigned tries = certain ? 1 : grace > 0 ? 10 : 2;
     if (++host->vain_starts < tries)
         return;
     struct verdict *verdict = &host->verdict;
