@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/shield.h"
 #include "config.h"
 #include "net/allocation.h"
 #include "net/launcher.h"
@@ -41,8 +42,11 @@ static int supervise(const struct options *options, unsigned ranks)
 {
     struct error error;
     bool begun;
-    const int status =
-        launcher_supervise(ranks, options->transport, options->arguments.items, &begun, &error);
+    const char **arguments = shield_arguments(options->arguments);
+    if (!arguments)
+        return error_memory(&error), command_refuse(&error);
+    const int status = launcher_supervise(ranks, options->transport, arguments, &begun, &error);
+    free(arguments);
     if (status >= 0)
         return status;
     if (!begun)
