@@ -88,8 +88,9 @@ static void follow(rankfarm_farm *farm)
     while (status != RANKFARM_CLOSED && status != RANKFARM_LOST);
     if (rankfarm_farm_close(farm))
         return;
-    clock_sleep(30); /* if rank 0 lives, it is writing the outputs, and ends the job after that */
-    log_note("%s", error.text);
+    clock_sleep(30);  /* if rank 0 lives, it is writing the outputs, and ends the job after that */
+    if (!stop_signal) /* or that is what woke this rank, and rank 0 has said it all */
+        log_note("%s", error.text);
     world_abort(EXIT_RESUME);
 }
 
@@ -102,7 +103,7 @@ static int end(int status, bool whole, bool attached, int ranks)
         status = EXIT_OK; /* or the launcher would print a banner */
     }
     /* After passing on a signal, MPICH's launcher often reports 0 whatever the ranks return. */
-    if (!whole || (stop_signal && status != EXIT_OK && ranks > 1 && !world_is_open_mpi()))
+    if (!whole || (stop_signal && status != EXIT_OK && ranks > 1 && world_is_under_hydra()))
         world_abort(whole || !attached ? status : EXIT_RESUME);
     world_finish(status);
     return status;

@@ -166,9 +166,9 @@ static void examine_r(json_t *findings, unsigned threads)
         ask_r(&solo, threads, findings);
     else
         doctor_add(findings, "problems",
-                   "%s\nCheck that " BUILD_R_HOME "/bin/Rscript starts on this host, with the "
+                   "%s\n%sCheck that " BUILD_R_HOME "/bin/Rscript starts on this host, with the "
                    "modules that rankfarm was built with, and look at .Rprofile and .Renviron",
-                   error.text);
+                   error.text, buffer_text(&solo.output));
     solo_close(&solo);
     buffer_free(&setup);
 }

@@ -1,5 +1,6 @@
 #include "net/world.h"
 
+#include <limits.h>
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,7 +11,7 @@
 #include "base/clock.h"
 #include "config.h"
 
-enum { FINISH_SECONDS = 5, EXIT_BAD_SETUP = 2 };
+enum { FINISH_SECONDS = 5, LAUNCHER_SECONDS = 10, MOST_DESCRIPTORS = 65536, EXIT_BAD_SETUP = 2 };
 
 bool world_is_open_mpi(void)
 {
@@ -60,6 +61,11 @@ struct launch world_launch(void)
     return (struct launch){NULL, 1, 0};
 }
 
+bool world_is_under_hydra(void)
+{
+    return getenv("MPI_LOCALNRANKS") != NULL;
+}
+
 int world_leave_to_first(void)
 {
     clock_sleep(0.5);
@@ -70,7 +76,7 @@ static bool refuse_launcher(struct launch launch, struct error *error)
 {
     const char *advice = "that launcher belongs to another MPI. Use " BUILD_MPIEXEC ", or -j N";
     if (getenv("SLURM_STEP_NUM_TASKS") && !getenv("OMPI_COMM_WORLD_SIZE") &&
-        !getenv("MPI_LOCALNRANKS"))
+        !world_is_under_hydra())
         advice = world_is_open_mpi() ? "srun did not connect them. Use srun --mpi=pmix"
                                      : "srun did not connect them. Use srun --mpi=pmi2";
     return error_set(error,
@@ -79,12 +85,23 @@ static bool refuse_launcher(struct launch launch, struct error *error)
                      launch.size, launch.variable, world_library().text, advice);
 }
 
+/* Open MPI 4 can be built with a component for Slurm's PMI-2. */
+static bool open_mpi_speaks_pmi2(void)
+{
+    int unused;
+    MPI_T_init_thread(MPI_THREAD_SINGLE, &unused);
+    const bool found = MPI_T_cvar_get_index("pmix_s2_priority", &unused) == MPI_SUCCESS;
+    MPI_T_finalize();
+    return found;
+}
+
 bool world_start(struct error *error)
 {
     const struct launch launch = world_launch();
     /* Open MPI would abort, at length, in a step that srun made without PMIx. */
     if (world_is_open_mpi() && launch.size > 1 && !getenv("PMIX_RANK") &&
-        !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMI_FD"))
+        !getenv("OMPI_COMM_WORLD_SIZE") &&
+        (!getenv("PMI_FD") || (getenv("SLURM_STEP_ID") && !open_mpi_speaks_pmi2())))
         return refuse_launcher(launch, error);
     if (launch.size == 1 && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMIX_RANK")) {
         /* Alone, Open MPI needs neither its daemon, which wants ssh, nor a search for fabrics. */
@@ -130,8 +147,40 @@ void world_finish(int status)
     alarm(0);
 }
 
+static bool is_open_mpis_launcher(pid_t process)
+{
+    char link[32];
+    char program[PATH_MAX];
+    snprintf(link, sizeof link, "/proc/%d/exe", process);
+    if (!realpath(link, program))
+        return false;
+    const char *name = basename(program);
+    return strcmp(name, "orterun") == 0 || strcmp(name, "prte") == 0;
+}
+
+/* After an abort, Open MPI's launcher waits for every host's daemon to leave, and has no limit for
+ * one that is cut off. So a process stays behind, and kills a launcher that outlasts the wait. */
+static void bound_the_launcher(void)
+{
+    const pid_t launcher = getppid();
+    if (!is_open_mpis_launcher(launcher) || fork() != 0)
+        return;
+    setsid();
+    for (int fd = 0; fd < MOST_DESCRIPTORS; fd++)
+        close(fd);
+    for (int tenths = 0; is_open_mpis_launcher(launcher); tenths++) {
+        if (tenths == 10 * LAUNCHER_SECONDS) {
+            kill(launcher, SIGKILL);
+            break;
+        }
+        clock_sleep(0.1);
+    }
+    _exit(0);
+}
+
 void world_abort(int status)
 {
+    bound_the_launcher();
     bound_the_wait(status);
     clock_sleep(0.1); /* lets the launcher pass on what was printed */
     MPI_Abort(MPI_COMM_WORLD, status);

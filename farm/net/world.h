@@ -24,6 +24,9 @@ struct launch {
 
 struct launch world_launch(void);
 
+/* Whether MPICH's own launcher started this rank, and not srun. */
+bool world_is_under_hydra(void);
+
 /* For a rank other than the first that meets an error which every rank meets: gives the first
  * time to word it, since a launcher ends all ranks when one fails. Returns the exit status. */
 int world_leave_to_first(void);
@@ -34,7 +37,8 @@ bool world_start(struct error *error);
 /* Calls MPI_Finalize, and exits with `status` if that hangs. */
 void world_finish(int status);
 
-/* Ends all ranks at once, for when some cannot be reached or the launcher may lose the status. */
+/* Ends all ranks at once, for when some cannot be reached or the launcher may lose the status.
+ * A launcher that then waits for a lost host is killed. */
 _Noreturn void world_abort(int status);
 
 #endif

@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# The farm across three network namespaces, over UCX's tcp.
+
+load helpers
+
+# on_hosts COMMAND...: runs it on host1, with ${across[@]} standing for the launcher.
+on_hosts() {
+    run timeout 100 "$ROOT/tests/with-hosts" env OMPI_MCA_pml=ucx OMPI_ALLOW_RUN_AS_ROOT=1 \
+        OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "$@" </dev/null
+    ((status != 77)) || skip "$output"
+    echo "$output"
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    across=("$MPIEXEC" -host 'host1,host2,host3' -n 3)
+    # These hosts share CPUs, which the launcher cannot know.
+    if is_open_mpi; then across+=(--bind-to none -x R_LIBS -x UCX_NET_DEVICES); fi
+    numbers 60 >tasks.csv
+}
+
+@test "every host works, large results cross the wire, and the bytes are those of one rank" {
+    cat >a.R <<'EOF'
+task <- function(i, meet) {
+  file.create(paste0("seen-", Sys.info()[["nodename"]]))
+  while (length(dir(pattern = "^seen-host")) < 3) Sys.sleep(0.05)
+  if (i %% 10 == 0) as.environment(list(x = runif(1e6))) else runif(1)
+}
+EOF
+    on_hosts sh -c '"$@" && ip netns exec host1 cat /sys/class/net/eth0/statistics/rx_bytes >bytes' \
+        - "${across[@]}" rankfarm run a.R tasks.csv --seed 1 --transport tcp -o three
+    ((status == 0))
+    [[ $(tail -n +2 three/status.csv | cut -d, -f7 | sort -u | xargs) == 'host1 host2 host3' ]]
+    (($(<bytes) > 8000000))
+    rankfarm run a.R tasks.csv --seed 1 -j 1 -o one
+    cmp one/results.csv three/results.csv
+}
+
+@test "a host that is cut off ends the job and is named, and the same command resumes" {
+    cat >a.R <<'EOF'
+task <- function(i) {
+  if (!file.exists("cut") && Sys.info()[["nodename"]] == "host3" && i > 6) {
+    file.create("cut")
+    system("ip link set eth0 down")
+  }
+  if (!file.exists("cut")) Sys.sleep(0.2)
+  runif(1)
+}
+EOF
+    local farm=("${across[@]}" rankfarm run a.R tasks.csv --seed 1 --transport tcp
+        --host-timeout 3s -o out)
+    on_hosts "${farm[@]}"
+    # Open MPI's launcher would wait for the lost host, and is killed.
+    ((status == 75)) || { is_open_mpi && ((status == 137)); }
+    [[ $(grep -c 'rankfarm: lost rank 2 on host3' <<<"$output") == 1 && -f out/results.partial.csv ]]
+    on_hosts "${farm[@]}"
+    ((status == 0))
+    rankfarm run a.R tasks.csv --seed 1 -j 1 -o one
+    cmp one/results.csv out/results.csv
+}
+
+@test "doctor names the host that differs" {
+    mkdir extra
+    echo 'if (Sys.info()[["nodename"]] == "host2") .libPaths(c("extra", .libPaths()))' >.Rprofile
+    on_hosts "${across[@]}" rankfarm doctor --transport tcp
+    ((status == 1))
+    grep -E '/extra:.*\[host2\]$' <<<"$output"
+    says '[host1, host3]'
+    says 'ranks differ in R libraries,'
+}

@@ -1,0 +1,122 @@
+#!/usr/bin/env bats
+# Generated scripts on a real Slurm of one node, which each test starts for itself.
+# shellcheck disable=SC2317 # each scenario is called by in_slurm
+
+load helpers
+
+# in_slurm FUNCTION: runs it beside the cluster, and shows the jobs' logs if it fails.
+in_slurm() {
+    local status=0
+    "$ROOT/tests/with-slurm" bash -exc \
+        "$(declare -f "$1" await has_left ends_with); BUILD=${BUILD@Q}; $1" </dev/null 3>&- || status=$?
+    ((status != 77)) || skip "Slurm needs its packages, root and the right to make namespaces"
+    ((status == 0)) || tail -n 30 rankfarm-*.out
+    return $status
+}
+
+has_left() {
+    [[ -z $(squeue --noheader --jobs "$1") ]]
+}
+
+# ends_with JOB STATUS
+ends_with() {
+    { await has_left "$1" || await has_left "$1"; } 2>/dev/null
+    scontrol show job "$1" | grep " ExitCode=$2:0"
+}
+
+# Tasks above 4 wait for the file "open".
+gated_tasks() {
+    cat >gated.R <<'EOF'
+task <- function(i) {
+  if (i > 4 && !file.exists("open")) {
+    file.create(paste0("waiting-", i))
+    while (!file.exists("open")) Sys.sleep(0.05)
+  }
+  cat(i, "\n", file = "ran", append = TRUE)
+  i * 2
+}
+EOF
+    numbers 8 >tasks.csv
+    { echo i,value && seq 8 | awk '{ print $1 "," $1 * 2 }'; } >expected.csv
+}
+
+@test "a submitted job runs on its ranks, and failed tasks give status 1" {
+    echo 'task <- function(i, bad) { Sys.sleep(0.1); stopifnot(i != bad); i }' >a.R
+    numbers 24 >tasks.csv
+    scenario() {
+        job=$(rankfarm submit slurm --ranks 2 --threads 2 --memory 500M --queue test --time 1h -- \
+            run a.R tasks.csv --set bad=0 -o 'my out')
+        ends_with "$job" 0
+        scontrol show job "$job" | grep 'NumCPUs=4 NumTasks=2 CPUs/Task=2'
+        scontrol show job "$job" | grep 'MinMemoryCPU=250M'
+        ends_with "$(rankfarm submit slurm --ranks 3 -- run a.R tasks.csv --set bad=2 -o bad)" 1
+    }
+    in_slurm scenario
+    [[ $(wc -l <'my out/results.csv') == 25 ]]
+    [[ $(tail -n +2 'my out/status.csv' | cut -d, -f6 | sort -u | xargs) == '0 1' ]]
+}
+
+@test "the warning signal stops a job with 75, and the same script resumes" {
+    gated_tasks
+    rankfarm script slurm --ranks 2 -- run gated.R tasks.csv -o out >job.sh
+    scenario() {
+        job=$(sbatch --parsable job.sh)
+        await compgen -G 'waiting-*' 2>/dev/null
+        scancel --batch --signal=USR1 "$job"
+        ends_with "$job" 75
+        test -f out/results.partial.csv -a ! -f out/results.csv
+        touch open
+        ends_with "$(sbatch --parsable job.sh)" 0
+    }
+    in_slurm scenario
+    diff expected.csv out/results.csv
+}
+
+@test "a job that runs out of time queues itself again until the work is done" {
+    gated_tasks
+    scenario() {
+        job=$(rankfarm submit slurm --ranks 1 --requeue -- run gated.R tasks.csv -o out)
+        await compgen -G 'waiting-*' 2>/dev/null
+        scancel --batch --signal=USR1 "$job"
+        await grep -q 'is queued again' "rankfarm-$job.out" 2>/dev/null
+        touch open
+        ends_with "$job" 0
+        scontrol show job "$job" | grep Restarts=1
+    }
+    in_slurm scenario
+    diff expected.csv out/results.csv
+    [[ $(xargs <ran) == '1 2 3 4 5 6 7 8' ]]
+}
+
+@test "a job is not queued again after a round without progress, or after scancel" {
+    gated_tasks
+    printf 'i\n5\n6\n' >stuck.csv
+    scenario() {
+        job=$(rankfarm submit slurm --ranks 2 --time 4s --requeue -- run gated.R stuck.csv -o stuck)
+        ends_with "$job" 75
+        grep 'finished no task in stuck' "rankfarm-$job.out"
+        rm -f waiting-*
+        job=$(rankfarm submit slurm --ranks 1 --requeue -- run gated.R tasks.csv -o out)
+        await compgen -G 'waiting-*' 2>/dev/null
+        scancel "$job"
+        await has_left "$job" 2>/dev/null
+        scontrol show job "$job" | grep JobState=CANCELLED
+    }
+    in_slurm scenario
+    [[ -f out/results.partial.csv ]]
+}
+
+@test "srun with the wrong PMI is refused" {
+    echo 'task <- function() 1' >a.R
+    if is_open_mpi; then printf '%s\n' pmi2 none; else printf '%s\n' pmix none; fi >wrong
+    scenario() {
+        for pmi in $(<wrong); do
+            status=0
+            timeout 30 srun --mpi="$pmi" -n 2 rankfarm run a.R --reps 2 -o out 2>said || status=$?
+            cat said
+            ((status == 2))
+            [[ $(grep -c 'Use srun --mpi=pmi' said) == 1 && ! -e out ]]
+        done
+    }
+    in_slurm scenario
+}
