@@ -52,3 +52,28 @@ await() {
         sleep 0.05
     done
 }
+
+# script [FILE] <<<CODE: saves R code, by default as s.R.
+script() {
+    cat >"${1:-s.R}"
+}
+
+# column FILE NAME: prints a CSV column's cells on one line, as R reads them.
+column() {
+    Rscript -e 'a <- commandArgs(TRUE)' \
+        -e 'cat(read.csv(a[1], colClasses = "character", na.strings = NULL, check.names = FALSE)[[a[2]]])' "$@"
+}
+
+# tally DIR STATUS: prints how many of a run's tasks have that status.
+tally() {
+    cut -d, -f3 "$1/status.csv" | grep -cx "$2" || true
+}
+
+is_gone() {
+    [[ ! -e /proc/$1 ]] || grep -q '^State:.Z' "/proc/$1/status"
+}
+
+# has_lines FILE N: FILE has at least N lines.
+has_lines() {
+    [[ -f $1 ]] && (($(wc -l <"$1") >= $2))
+}

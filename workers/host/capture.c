@@ -1,17 +1,28 @@
 #include "host/capture.h"
 
-#include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/units.h"
 
-enum { MOST_LOGGED = 256 << 10 };
+/* For one task. A line counts for more than its text, since the log puts a tag before it. */
+enum { MOST_LOGGED = 1 << 20, LINE_COST = 16 };
 
 static void end_line(struct buffer *lines)
 {
     if (lines->size > 0 && lines->data[lines->size - 1] != '\n')
         buffer_add_byte(lines, '\n');
+}
+
+static void remember(struct capture *capture, struct bytes lines)
+{
+    const size_t most = sizeof capture->last - 1;
+    const size_t size = lines.size < most ? lines.size : most;
+    const size_t length = strlen(capture->last);
+    const size_t kept = length < most - size ? length : most - size;
+    memmove(capture->last, capture->last + length - kept, kept);
+    memcpy(capture->last + kept, lines.data + lines.size - size, size);
+    capture->last[kept + size] = '\0';
 }
 
 static void report_whole_lines(struct capture *capture, struct buffer *report)
@@ -22,23 +33,25 @@ static void report_whole_lines(struct capture *capture, struct buffer *report)
         return;
     const size_t size = (size_t)(end - lines->data) + 1;
     record_put_numbered(report, RECORD_OUTPUT, capture->task, (struct bytes){lines->data, size});
-    const uint8_t *before = memrchr(lines->data, '\n', size - 1);
-    const uint8_t *start = before ? before + 1 : lines->data;
-    if (end > start)
-        snprintf(capture->last, sizeof capture->last, "%.*s", (int)(end - start), start);
+    remember(capture, (struct bytes){lines->data, size});
     buffer_drop(lines, size);
 }
 
 static void add_text(struct capture *capture, struct bytes text)
 {
-    const uint64_t room = capture->size < MOST_LOGGED ? MOST_LOGGED - capture->size : 0;
-    buffer_add(&capture->lines, text.data, text.size < room ? text.size : room);
-    if (capture->size <= MOST_LOGGED && text.size > room) {
-        end_line(&capture->lines);
-        buffer_printf(&capture->lines, "(output cut here, after %s; the rest is not logged)\n",
-                      units_size(MOST_LOGGED).text);
+    for (struct cursor rest = cursor_on(text); rest.left > 0 && capture->size <= MOST_LOGGED;) {
+        const uint8_t *end = memchr(rest.at, '\n', rest.left);
+        const size_t size = end ? (size_t)(end - rest.at) + 1 : rest.left;
+        const size_t room = MOST_LOGGED - capture->size;
+        buffer_add(&capture->lines, cursor_take(&rest, size).data, size < room ? size : room);
+        capture->size += size + (end ? LINE_COST : 0);
+        if (capture->size > MOST_LOGGED) {
+            end_line(&capture->lines);
+            buffer_printf(&capture->lines,
+                          "(output cut here, at about %s; the rest is not logged)\n",
+                          units_size(MOST_LOGGED).text);
+        }
     }
-    capture->size += text.size;
 }
 
 bool capture_read(struct capture *capture, const struct process *process, struct buffer *report)

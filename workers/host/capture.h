@@ -7,9 +7,9 @@
 
 struct capture {
     uint64_t task;
-    uint64_t size; /* of all that this task has printed */
+    uint64_t size; /* of what this task has printed, up to the cut */
     struct buffer lines;
-    char last[512]; /* the latest line, which often says why an interpreter died */
+    char last[400]; /* the latest lines, which often say why an interpreter died */
 };
 
 /* Reads what is in the pipe now. Returns whether there was anything. */

@@ -178,7 +178,9 @@ void process_describe_end(const struct process *process, struct error *words)
     };
     const int number = process_signal(process);
     const int status = process->channel->wait_status;
-    if (number == SIGKILL)
+    if (process->channel->attachment == UNDER_GDB)
+        error_set(words, "was ended along with gdb");
+    else if (number == SIGKILL)
         error_set(words, "was killed by SIGKILL (as happens when memory runs out)");
     else if (number > 0)
         error_set(words, "was killed by %s (%s)", names[number] ? names[number] : "a signal",

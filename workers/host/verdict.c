@@ -46,8 +46,9 @@ static void judge_start(struct host *host, double grace)
     struct verdict *verdict = &host->verdict;
     *verdict = (struct verdict){clock_seconds() + grace, .of_job = true};
     describe_death(host, &verdict->words);
-    error_set(&verdict->words, "the interpreter cannot start: it %s%s%s", verdict->words.text,
-              host->capture.last[0] ? ", after printing: " : "", host->capture.last);
+    const int printed = (int)strlen(host->capture.last);
+    error_set(&verdict->words, "the interpreter cannot start: it %s%s%.*s", verdict->words.text,
+              printed ? ", after printing:\n" : "", printed ? printed - 1 : 0, host->capture.last);
 }
 
 static void judge_task(struct host *host, double grace)

@@ -154,6 +154,7 @@ plan_replay <- function(setup) {
   plan <- make_plan(setup$setup)
   if (setup$debug) {
     routine("become_interactive")
+    options(echo = TRUE) # or there is no prompt
     debugonce(plan$fun)
   }
   plan$call <- as.call(list(function(value) {

@@ -1,0 +1,3 @@
+SIMULATOR = obj/tests/sim/simulator.o
+
+unit/test_scheduler: $(SIMULATOR)
