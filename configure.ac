@@ -35,6 +35,11 @@ AS_IF([test -z "$mpicc_path"],
                                                     [libopenmpi-dev or libmpich-dev])])
     AC_CHECK_DECL([OPEN_MPI], [mpi_family=openmpi], [mpi_family=mpich], [#include <mpi.h>])
     CC=$plain_cc
+    dnl Some wrappers link a library that the loader will not find again.
+    for word in $("$MPICC" -show 2>/dev/null); do
+        AS_CASE([$word], [-L/usr/lib*|-L/lib*], [],
+                [-L/*], [MPI_LDFLAGS="$MPI_LDFLAGS -Wl,-rpath,${word@%:@-L}"])
+    done
     dnl Debian switches mpicc and mpiexec separately, so prefer the name that says whose it is.
     mpi_folder=$(dirname "$MPICC")
     for name in mpiexec.$mpi_family mpiexec mpirun; do
@@ -61,6 +66,8 @@ AS_IF([test -z "$R"], [RANKFARM_MISSING([$r_wanted], [r-base-dev])], [
     r_share=$(ask_r 'R.home("share")')
     r_doc=$(ask_r 'R.home("doc")')
     r_library_path=$(ask_r 'Sys.getenv("LD_LIBRARY_PATH")')
+    dnl conda's R sets none. An inherited path, such as Open MPI's, could then supply another libR.
+    r_library_path=${r_library_path:-$r_home/lib}
     AS_IF([test ! -f "$r_home/lib/libR.so"],
           [RANKFARM_MISSING([an R built with --enable-R-shlib], [r-base-dev])])
     AS_IF([test ! -f "$r_include/Rembedded.h"], [RANKFARM_MISSING([R's headers], [r-base-dev])])])
@@ -83,6 +90,7 @@ AC_DEFINE_UNQUOTED([BUILD_R_SHARE_DIR], ["$r_share"], [R_SHARE_DIR.])
 AC_DEFINE_UNQUOTED([BUILD_R_DOC_DIR], ["$r_doc"], [R_DOC_DIR.])
 AC_DEFINE_UNQUOTED([BUILD_R_LIBRARY_PATH], ["$r_library_path"],
                    [The library path that R's etc/ldpaths sets.])
+AC_SUBST([MPI_LDFLAGS])
 AC_SUBST([R_CPPFLAGS])
 AC_SUBST([R_LDFLAGS])
 AC_CONFIG_FILES([Makefile])
