@@ -1,3 +1,22 @@
+# `make bench` needs an idle machine; docs/performance.md has the method.
+
 SIMULATOR = obj/tests/sim/simulator.o
+BENCH = PATH="$$PWD/bin:$$PATH" R_LIBS="$$PWD/lib/R/library$${R_LIBS:+:$$R_LIBS}" MPIEXEC='$(MPIEXEC)' \
+        UCX_NET_DEVICES=lo OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo Rscript
+
+.PHONY: bench bench-peers bench-growth
+bench:
+	@$(MAKE) --no-print-directory bench-peers
+	@$(MAKE) --no-print-directory bench-growth
+
+bench-peers: all
+	@$(BENCH) $(srcdir)/bench/peers.R $(srcdir)/bench $(WORKLOADS)
+	@$(BENCH) $(srcdir)/bench/plot.R peers.png
+
+bench-growth: all scale
+	@$(BENCH) $(srcdir)/bench/growth.R
+
+scale: obj/bench/scale.o $(SIMULATOR) obj/libcore.a
+	$(call show,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 unit/test_scheduler: $(SIMULATOR)

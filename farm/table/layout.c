@@ -151,8 +151,12 @@ static int compare(const struct sample *a, const struct sample *b)
 {
     if (splits_header(a) != splits_header(b))
         return splits_header(a) ? 1 : -1;
-    if (!splits_header(a)) /* one column; commas are no separators if they are in numbers */
-        return a->separator == ';' && a->unsplit == 0 && a->fitting > b->fitting ? 1 : -1;
+    /* One column. Commas in most rows, all within numbers, are decimal; a few are ragged rows. */
+    if (!splits_header(a))
+        return a->separator == ';' && a->unsplit == 0 && a->fitting >= 2 * b->fitting &&
+                       a->fitting > b->fitting
+                   ? 1
+                   : -1;
     if (a->fitting != b->fitting)
         return a->fitting > b->fitting ? 1 : -1;
     return (a->unsplit < b->unsplit) - (a->unsplit > b->unsplit);

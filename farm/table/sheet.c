@@ -91,13 +91,15 @@ static bool check_count(const struct sheet *sheet, const struct row *row, struct
          (row->count == sheet->layout.usual_count && row->extent <= sheet->header_extent)))
         return true;
     const bool more = row->count > sheet->header_extent;
-    return error_set(error, "%s line %u has %zu cell%s, but the header in line %u has %zu; %s",
-                     sheet->settings->path, row->line, row->count, row->count == 1 ? "" : "s",
-                     sheet->layout.skip + 1, more ? sheet->header_count : sheet->header_extent,
-                     row->count == sheet->layout.usual_count
-                         ? "if that is not the header, say --skip or --sep"
-                     : more ? "put quotes around a cell that holds the separator"
-                            : "complete the row or remove it");
+    return error_set(
+        error, "%s line %u has %zu cell%s, but the header in line %u has %zu; %s",
+        sheet->settings->path, row->line, row->count, row->count == 1 ? "" : "s",
+        sheet->layout.skip + 1, more ? sheet->header_count : sheet->header_extent,
+        row->count == sheet->layout.usual_count ? "if that is not the header, say --skip or --sep"
+        : sheet->header_count == 1 && sheet->layout.separator == ','
+            ? "if the comma is decimal, say --sep ';', or else put quotes around the cell"
+        : more ? "put quotes around a cell that holds the separator"
+               : "complete the row or remove it");
 }
 
 static bool pick_cells(struct sheet *sheet, const struct row *row, struct error *error)

@@ -70,6 +70,9 @@ R
     printf 'size\n1\n1\n' >twice.csv
     run -2 rankfarm run s.R twice.csv --key size -j 2 -o out
     says 'twice.csv line 3'
+    printf 'size\n1\n2,3\n4\n' >ragged.csv
+    run -2 rankfarm run s.R ragged.csv -j 1 -o out
+    says 'ragged.csv line 3 has 2 cells'
     [[ ! -e out ]]
 }
 
