@@ -2,6 +2,12 @@ AC_PREREQ([2.69])
 AC_INIT([rankfarm], [0.1.0])
 AC_CONFIG_SRCDIR([farm/base/error.h])
 AC_CONFIG_HEADERS([config.h])
+
+dnl Make cannot name a source whose path has a space, so it gets a link to the folder.
+AS_CASE([$srcdir], [*[[!A-Za-z0-9_./+-]]*], [ln -sfn "$srcdir" source && srcdir=source])
+
+AS_IF([test -z "$CC" && test -z "$(command -v gcc || command -v cc || command -v clang)"],
+      [AC_MSG_ERROR([rankfarm needs a C compiler (Debian package gcc)])])
 AC_PROG_CC
 AC_CHECK_PROG([AR], [ar], [ar])
 
@@ -15,6 +21,7 @@ AC_DEFUN([RANKFARM_LIBRARY], [
     AC_CHECK_HEADER([$1], [AC_CHECK_LIB([$2], [$3], [found=yes])])
     AS_IF([test $found = no], [RANKFARM_MISSING([lib$2 with $1], [$4])])])
 
+AS_IF([make --version 2>/dev/null | grep GNU >/dev/null], [], [RANKFARM_MISSING([GNU make], [make])])
 RANKFARM_LIBRARY([csv.h], [csv], [csv_parse], [libcsv-dev])
 RANKFARM_LIBRARY([zlib.h], [z], [gzopen], [zlib1g-dev])
 RANKFARM_LIBRARY([jansson.h], [jansson], [json_pack], [libjansson-dev])

@@ -11,6 +11,7 @@ int command_report(const struct options *options);
 int command_script(const struct options *options);
 int command_submit(const struct options *options);
 int command_doctor(const struct options *options);
+int command_manual(const struct options *options);
 int command_progressed(const struct options *options);
 
 /* Prints the error and returns EXIT_USAGE. */

@@ -26,6 +26,7 @@ const struct command commands[] = {
     {"doctor", FOR_DOCTOR, command_doctor, "[OPTION]...", 0, 0,
      "Check MPI, UCX, R and BLAS here, or under a launcher on every host",
      "mpiexec -n 8 rankfarm doctor"},
+    {"manual", 0, command_manual, "man|bash", 1, 1, NULL, NULL},
     {"progressed", 0, command_progressed, "SECONDS-SINCE-1970 DIR...", 2, SIZE_MAX, NULL, NULL},
 };
 
@@ -129,6 +130,14 @@ const struct option_row option_rows[] = {
      "when time runs out, queue the job again, as long as each round finishes a task"},
     {"watch", 0, FOR_JOB, OPTION_LIST, AT(watched), "DIR", NULL,
      "with --requeue and Rscript, where its run directories are, if not below this folder"},
+};
+
+const struct option_heading option_headings[] = {
+    {"jobs", "Ranks"},
+    {"timeout", "Limits, failures and resuming"},
+    {"sep", "Reading the file"},
+    {"exact-text", "Output"},
+    {NULL, NULL},
 };
 /* clang-format on */
 

@@ -116,6 +116,12 @@ struct option_row {
     const char *help;
 };
 
+/* Divides the long help of run and forecast. */
+struct option_heading {
+    const char *first; /* the name of the option below it */
+    const char *text;  /* NULL in the last */
+};
+
 struct command {
     const char *name;
     unsigned bit;
@@ -129,6 +135,7 @@ struct command {
 
 extern const struct option_row option_rows[];
 extern const size_t option_row_count;
+extern const struct option_heading option_headings[];
 extern const struct command commands[];
 extern const size_t command_count;
 

@@ -1,0 +1,28 @@
+# The source tarball, and the R tarball, which carries the first inside it.
+
+.PHONY: dist source-tarball r-tarball check-r
+
+SOURCE_TARBALL = rankfarm-$(VERSION).tar.gz
+R_TARBALL = rankfarm_$(VERSION).tar.gz
+DISTRIBUTED = .ci .clang-format .clang-tidy .gitignore .lintr COPYING Makefile.in README.md bench \
+              config.h.in configure configure.ac docs examples farm make tests workers
+
+dist: source-tarball r-tarball
+
+source-tarball:
+	tar czf $(SOURCE_TARBALL) -C $(srcdir) --sort=name --owner=0 --group=0 --numeric-owner \
+		--exclude='*.o' --exclude='*.so' --transform='s,^,rankfarm-$(VERSION)/,S' \
+		$(notdir $(wildcard $(DISTRIBUTED:%=$(srcdir)/%)))
+
+r-tarball: source-tarball
+	@rm -rf obj/dist && mkdir -p obj/dist && cp -R $(srcdir)/farm/rpackage obj/dist/rankfarm
+	@mkdir -p obj/dist/rankfarm/tools && cp $(SOURCE_TARBALL) obj/dist/rankfarm/tools/source.tar.gz
+	@install $(srcdir)/make/r-configure obj/dist/rankfarm/configure
+	@printf '#!/bin/sh\nrm -rf core inst/bin\n' | install /dev/stdin obj/dist/rankfarm/cleanup
+	cd obj/dist && MAKEFLAGS= '$(R)' CMD build rankfarm >/dev/null && mv $(R_TARBALL) ../..
+
+# A note fails it too. The checks that need the network are off.
+check-r: r-tarball
+	MAKEFLAGS=-j2 MPICC='$(MPICC)' R_PROFILE_USER="$$(realpath $(srcdir)/make/offline.R)" \
+		'$(R)' CMD check --no-manual -o obj/dist $(R_TARBALL)
+	@grep -qx 'Status: OK' obj/dist/rankfarm.Rcheck/00check.log

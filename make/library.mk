@@ -1,0 +1,12 @@
+# librankfarm. Every object hides its names, except those that rankfarm.h declares.
+
+# Raise the number when rankfarm.h changes so that programs must be compiled again.
+SONAME = librankfarm.so.0
+LIBRARY = lib/librankfarm.so.$(VERSION)
+all: $(LIBRARY)
+
+$(LIBRARY): $(FARM) obj/libcore.a
+	@mkdir -p $(@D)
+	$(call show,LINK) $(MPICC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,-z,defs \
+		-o $@ $^ $(LIBS)
+	@ln -sf $(@F) lib/$(SONAME) && ln -sf $(SONAME) lib/librankfarm.so

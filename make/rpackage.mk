@@ -1,0 +1,25 @@
+# The R package is installed from a copy that has been given its parts: the core library with its
+# headers, and the programs. The R tarball's configure asks for the same parts.
+
+.PHONY: r-parts
+
+R_SOURCES := $(shell find $(srcdir)/farm/rpackage)
+R_PARTS = obj/libcore.a $(PROGRAMS) $(wildcard $(srcdir)/farm/*/*.h $(srcdir)/workers/*/*.h)
+R_PACKAGE = lib/R/library/rankfarm/DESCRIPTION
+all: $(R_PACKAGE)
+
+define add_r_parts
+@mkdir -p $(1)/core $(1)/inst/bin
+@(cd $(srcdir) && tar cf - farm/*/*.h workers/*/*.h) | tar xf - -C $(1)/core
+@cp obj/libcore.a $(1)/core && cp $(PROGRAMS) $(1)/inst/bin
+endef
+
+r-parts: $(R_PARTS)
+	$(call add_r_parts,$(PACKAGE_FOLDER))
+
+$(R_PACKAGE): $(R_SOURCES) $(R_PARTS)
+	@rm -rf obj/rpackage lib/R/library/00LOCK-* && mkdir -p lib/R/library
+	@cp -R $(srcdir)/farm/rpackage obj/rpackage
+	$(call add_r_parts,obj/rpackage)
+	$(call show,R) MAKEFLAGS= '$(R)' CMD INSTALL --preclean -l lib/R/library obj/rpackage \
+		>obj/rpackage.log 2>&1 || { cat obj/rpackage.log; exit 1; }
