@@ -3,7 +3,7 @@
 arguments <- commandArgs(TRUE)
 source(file.path(arguments[1], "tools.R"))
 source(file.path(arguments[1], "workloads.R"))
-compiler::enableJIT(0) # or compiling this harness would count as the tool's time
+invisible(compiler::enableJIT(0)) # or compiling this harness would count as the tool's time
 
 tool <- arguments[2]
 workload <- workloads[[arguments[3]]]

@@ -114,6 +114,8 @@ static int run_rank(struct station *station, int (*lead)(const struct station *s
     const struct options *options = station->options;
     catch_signals();
     const bool attached = world_launch().rank == 0 && tether_attach();
+    if (!attached)
+        tether_leash();
     struct transport_choice transport;
     struct error error;
     if (!transport_apply(options->transport, &transport, &error) || !world_start(&error)) {

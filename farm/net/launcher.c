@@ -196,10 +196,11 @@ int launcher_supervise(unsigned ranks, const char *transport, const char *const 
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &caught, &before);
     const int signals = signalfd(-1, &caught, SFD_CLOEXEC);
-    const int listener = tether_listen();
+    const int listener = tether_listen(TETHER_MASTER);
     struct supervisor supervisor = {.tether = -1, .status = -1};
     *begun = false;
-    if (signals < 0 || listener < 0 || (supervisor.launcher = fork()) < 0)
+    if (signals < 0 || listener < 0 || tether_listen(TETHER_OTHERS) < 0 ||
+        (supervisor.launcher = fork()) < 0)
         return error_system(error, "cannot start " BUILD_MPIEXEC), -1;
     if (supervisor.launcher == 0)
         become_launcher(ranks, transport, arguments, &before);

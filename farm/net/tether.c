@@ -9,7 +9,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-static const char variable[] = "RANKFARM_SUPERVISOR";
+static const char *const variables[] = {
+    [TETHER_MASTER] = "RANKFARM_SUPERVISOR", [TETHER_OTHERS] = "RANKFARM_SUPERVISOR_LEASH"};
 static const int standard[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
 
 static int attached = -1;
@@ -40,15 +41,15 @@ static pid_t trusted_peer(int fd)
                : 0;
 }
 
-int tether_listen(void)
+int tether_listen(enum tether_kind kind)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     socklen_t size = sizeof address;
     const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     /* Given no name, the kernel picks a free abstract one. */
     if (fd >= 0 && bind(fd, (struct sockaddr *)&address, sizeof address.sun_family) == 0 &&
-        getsockname(fd, (struct sockaddr *)&address, &size) == 0 && listen(fd, 8) == 0 &&
-        setenv(variable, address.sun_path + 1, 1) == 0)
+        getsockname(fd, (struct sockaddr *)&address, &size) == 0 && listen(fd, SOMAXCONN) == 0 &&
+        setenv(variables[kind], address.sun_path + 1, 1) == 0)
         return fd;
     if (fd >= 0)
         close(fd);
@@ -69,23 +70,46 @@ int tether_accept(int listener, pid_t *peer)
     return -1;
 }
 
-bool tether_attach(void)
+/* -1 if there is no supervisor of this user on this host. */
+static int reach_supervisor(enum tether_kind kind, int flags)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    const char *name = getenv(variable);
+    const char *name = getenv(variables[kind]);
     if (!name || strlen(name) + 1 >= sizeof address.sun_path)
-        return false;
-    memcpy(address.sun_path + 1, name, strlen(name));
+        return -1;
+    memcpy(address.sun_path + 1, name, strlen(name) + 1);
     const socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + strlen(name));
+    const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0);
+    if (fd < 0 || (connect(fd, (struct sockaddr *)&address, size) == 0 && trusted_peer(fd) > 0))
+        return fd;
+    close(fd);
+    return -1;
+}
 
+/* The supervisor sends nothing more, so the only event left is the closing of its end. */
+static void die_with(int fd)
+{
+    fcntl(fd, F_SETOWN, getpid());
+    fcntl(fd, F_SETSIG, SIGKILL);
+    fcntl(fd, F_SETFL, O_ASYNC);
+}
+
+void tether_leash(void)
+{
+    const int fd = reach_supervisor(TETHER_OTHERS, SOCK_NONBLOCK);
+    if (fd >= 0)
+        die_with(fd);
+}
+
+bool tether_attach(void)
+{
     struct parcel parcel;
     const struct cmsghdr *rights = wrap(&parcel);
     int received[3];
-    const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    const int fd = reach_supervisor(TETHER_MASTER, 0);
     if (fd < 0)
         return false;
-    if (connect(fd, (struct sockaddr *)&address, size) != 0 || trusted_peer(fd) == 0 ||
-        recvmsg(fd, &parcel.message, MSG_CMSG_CLOEXEC) <= 0 ||
+    if (recvmsg(fd, &parcel.message, MSG_CMSG_CLOEXEC) <= 0 ||
         rights->cmsg_len != CMSG_LEN(sizeof received)) {
         close(fd);
         return false;
@@ -97,10 +121,7 @@ bool tether_attach(void)
         dup2(received[i], standard[i]);
         close(received[i]);
     }
-    /* The supervisor sends nothing more, so the only event left is its death. */
-    fcntl(fd, F_SETOWN, getpid());
-    fcntl(fd, F_SETSIG, SIGKILL);
-    fcntl(fd, F_SETFL, O_ASYNC);
+    die_with(fd);
     attached = fd;
     return true;
 }
