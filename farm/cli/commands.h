@@ -4,6 +4,7 @@
 #include "cli/options.h"
 
 /* Each is in the file of its name, and returns the exit status. */
+int command_forecast(const struct options *options);
 int command_run(const struct options *options);
 int command_replay(const struct options *options);
 int command_status(const struct options *options);

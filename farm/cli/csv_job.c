@@ -104,7 +104,7 @@ static json_t *describe(const struct station *station)
     return about;
 }
 
-bool csv_job_open(struct csv_job *job, const struct station *station, const char *path, bool whole,
+bool csv_job_open(struct csv_job *job, const struct station *station, const char *path, bool series,
                   struct error *error)
 {
     const struct options *options = station->options;
@@ -136,7 +136,9 @@ bool csv_job_open(struct csv_job *job, const struct station *station, const char
         .by = options->by,
         .key = options->key,
         .order = options->order,
-        .whole = whole,
+        .whole = series,
+        .series = series,
+        .value = options->value,
         .separator = options->separator,
         .decimal = options->decimal,
         .skip = options->skip,

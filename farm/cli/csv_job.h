@@ -20,8 +20,8 @@ struct csv_job {
 /* For a command to call before it starts ranks. */
 bool csv_job_check(const struct options *options, struct error *error);
 
-/* `path` may be NULL. `whole` is as in table_options. csv_job_close is due either way. */
-bool csv_job_open(struct csv_job *job, const struct station *station, const char *path, bool whole,
+/* `path` may be NULL. `series` is as in table_options. csv_job_close is due either way. */
+bool csv_job_open(struct csv_job *job, const struct station *station, const char *path, bool series,
                   struct error *error);
 int csv_job_run(struct csv_job *job);
 void csv_job_close(struct csv_job *job);

@@ -5,6 +5,9 @@
 
 /* clang-format off */
 const struct command commands[] = {
+    {"forecast", FOR_FORECAST, command_forecast, "SERIES.csv -o DIR", 1, 1,
+     "Forecast each series of a CSV file by automatic ARIMA, with no script",
+     "rankfarm forecast sales.csv --by series --order date --value value --horizon 12 -o fc"},
     {"run", FOR_RUN, command_run, "SCRIPT [TASKS.csv] -o DIR", 1, 2,
      "Run the script's task() for each row or group of a CSV file",
      "rankfarm run sim.R grid.csv --reps 1000 --seed 42 -o sim -j 8"},
@@ -37,6 +40,18 @@ const struct option_row option_rows[] = {
      "a task is the group of rows that share these columns' values"},
     {"order", 0, FOR_FARM, OPTION_TEXT, AT(order), "COLUMNS", NULL,
      "sort each group by these columns"},
+    {"value", 0, FOR_FORECAST, OPTION_TEXT, AT(value), "COLUMN", NULL,
+     "the column to forecast, if several hold numbers"},
+    {"horizon", 0, FOR_FORECAST, OPTION_POSITIVE, AT(horizon), "N", NULL,
+     "forecast N steps ahead; the default is two seasons, or 10 without a season"},
+    {"frequency", 0, FOR_FORECAST, OPTION_POSITIVE, AT(frequency), "N", NULL,
+     "the points in a season, if not what the dates tell; 1 for no season"},
+    {"level", 0, FOR_FORECAST, OPTION_LIST, AT(levels), "PERCENTS", NULL,
+     "the prediction intervals; the default is 80,95"},
+    {"holdout", 0, FOR_FORECAST, OPTION_COUNT, AT(holdout), "N", NULL,
+     "keep back each series' last N points, forecast them and score the forecast"},
+    {"model", 0, FOR_FORECAST, OPTION_CHOICE, AT(model), "arima|auto.arima|ets", "arima",
+     "arima is compiled; the others call R's forecast package"},
     {"key", 0, FOR_RUN, OPTION_TEXT, AT(key), "COLUMNS", NULL,
      "these columns name a row's task and fix its random stream"},
     {"reps", 0, FOR_RUN, OPTION_POSITIVE, AT(reps), "N", NULL,

@@ -48,6 +48,13 @@ struct options {
     struct optional_integer seed;
     struct texts set;
 
+    const char *value;
+    uint64_t horizon;
+    uint64_t frequency;
+    struct texts levels;
+    uint64_t holdout;
+    const char *model;
+
     const char *separator;
     const char *decimal;
     const char *skip;

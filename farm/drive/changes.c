@@ -37,6 +37,8 @@ static void compare(const char *flag, const char *name, const json_t *before, co
         buffer_printf(changes, "%s changed", name);
         return;
     }
+    if (!flag && strcmp(name, "levels") == 0) /* the list that --level fills */
+        name = "level";
     buffer_printf(changes, "--%s%s%s changed (was ", flag ? flag : "", flag ? " " : "", name);
     add_value(changes, before);
     buffer_add_text(changes, ", now ");

@@ -26,6 +26,8 @@ struct column {
     bool forced;        /* --types gave the type */
     bool label;         /* in --by or --key */
     bool orders;        /* in --order */
+    bool measures;      /* to be forecast, so numbers or a refusal */
+    bool unused;        /* by a forecast, so text whatever it holds */
     bool quotes_matter; /* "NA" and "" in quotes are text */
 };
 

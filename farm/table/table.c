@@ -5,6 +5,7 @@
 
 #include "table/frame.h"
 #include "table/groups.h"
+#include "table/roles.h"
 #include "table/source.h"
 #include "table/typing.h"
 
@@ -77,15 +78,19 @@ static bool survey(struct table *table, struct census *censuses, struct error *e
     return status == 0;
 }
 
-static bool type_columns(struct table *table, struct error *error)
+static bool type_columns(struct table *table, const struct table_options *options,
+                         struct error *error)
 {
-    const struct schema *schema = &table->schema;
+    struct schema *schema = &table->schema;
     struct census *censuses = calloc(schema->count, sizeof *censuses);
     if (!censuses)
         return error_memory(error);
-    const bool ok =
-        survey(table, censuses, error) && typing_decide(schema->columns, censuses, schema->count,
-                                                        table->sheet.layout.separator, error);
+    const bool ok = survey(table, censuses, error) &&
+                    (!options->series ||
+                     roles_assign(schema, censuses, options->value, &table->columns, error)) &&
+                    typing_decide(schema->columns, censuses, schema->count,
+                                  table->sheet.layout.separator, error) &&
+                    (!options->series || roles_check(schema, &table->columns, error));
     for (size_t i = 0; i < schema->count; i++) {
         table->types[i] = schema->columns[i].type;
         census_free(&censuses[i]);
@@ -127,8 +132,9 @@ static bool load(struct table *table, const struct table_options *options, struc
                                             .labels = schema->labels,
                                             .label_count = schema->label_count,
                                             .grouped = options->by || options->whole};
-    if (!type_columns(table, error) || !sheet_start(&table->sheet, error))
+    if (!type_columns(table, options, error) || !sheet_start(&table->sheet, error))
         return false;
+    table->frame.ties_noted = options->series; /* they fail their series instead */
     if (table->columns.grouped)
         return pack_groups(table, error);
     return schema->label_count > 0 || index_reserve(&table->identity.seen, table->rows) ||

@@ -13,6 +13,8 @@ struct table_options {
     const char *key;   /* never together with `by` */
     const char *order; /* only with `by`, unless `whole` */
     bool whole;        /* with no `by`, the whole file is one group */
+    bool series;       /* the file is to be forecast; see roles.h */
+    const char *value;
     const char *separator;
     const char *decimal;
     const char *skip;
@@ -26,6 +28,8 @@ struct table_options {
 
 enum column_type { COLUMN_LOGICAL, COLUMN_DOUBLE, COLUMN_DATE, COLUMN_TIME, COLUMN_TEXT };
 
+#define TABLE_NO_COLUMN SIZE_MAX
+
 struct table_columns {
     size_t count;
     const char *const *names;
@@ -33,6 +37,8 @@ struct table_columns {
     const size_t *labels; /* the --by or --key columns, in the order given */
     size_t label_count;
     bool grouped;
+    size_t order; /* these two only in a file of series */
+    size_t value;
 };
 
 struct table_task {

@@ -65,7 +65,7 @@ static bool decide_type(const struct verdict *verdict)
 {
     struct column *column = verdict->column;
     const struct census *census = verdict->census;
-    if (column->label || (column->forced && column->type == COLUMN_TEXT)) {
+    if (column->label || column->unused || (column->forced && column->type == COLUMN_TEXT)) {
         column->type = COLUMN_TEXT;
         return true;
     }
@@ -74,6 +74,11 @@ static bool decide_type(const struct verdict *verdict)
                : column->type == COLUMN_DOUBLE ? verdict_on_numbers(verdict)
                                                : verdict_on_dates(verdict);
     column->type = COLUMN_TEXT;
+    if (column->measures) {
+        column->forced = census_has(census, TRAIT_CODE) || census->numbers == 0;
+        return verdict_on_numbers(verdict) &&
+               (column->type == COLUMN_DOUBLE || verdict_on_strays(verdict, 0, "a number"));
+    }
     if ((uint64_t)census->fitting[READ_LOGICAL] * 2 > census->filled || census->filled == 0)
         return decide_logical(verdict);
     if (has_more_dates(column, census))
@@ -130,7 +135,8 @@ bool typing_decide(struct column *columns, const struct census *censuses, size_t
         if (!decide_type(&verdict) ||
             (columns[i].orders && !columns[i].label && !check_order(&verdict)))
             return false;
-        note_missing(&verdict);
+        if (!columns[i].unused && !columns[i].measures)
+            note_missing(&verdict);
         any_bare |= censuses[i].has_bare_cell;
         all_text &= columns[i].type == COLUMN_TEXT || censuses[i].filled == 0;
     }

@@ -56,6 +56,10 @@ bool verdict_on_strays(const struct verdict *verdict, uint32_t fitting, const ch
     const enum trait stray = census_misfit(column->reading);
     const bool most = (uint64_t)fitting * 2 >= census->filled ||
                       (fitting > 0 && fitting + census->placeholders == census->filled);
+    if (column->measures)
+        return verdict_refuse(verdict, stray,
+                              "is not %s; correct it, or say --na '%s' if it means missing", what,
+                              census_example(census, stray));
     if (column->forced || (uint64_t)fitting * 10 >= (uint64_t)census->filled * 9 ||
         (most && column->orders))
         return verdict_refuse(verdict, stray,

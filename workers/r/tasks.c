@@ -1,6 +1,7 @@
 #include "r/tasks.h"
 
 #include "base/names.h"
+#include "r/forecast.h"
 #include "rvalue/rvalue.h"
 
 #include <R_ext/Rdynload.h>
@@ -211,11 +212,11 @@ static SEXP nearest_name(SEXP wanted, SEXP names)
 void tasks_register(struct guest *the_guest)
 {
     static const R_CallMethodDef routines[] = {
-        ROUTINE(run_tasks, 3),  ROUTINE(job_setup, 0),       ROUTINE(job_ready, 0),
-        ROUTINE(job_refuse, 1), ROUTINE(task_is_running, 0), ROUTINE(task_fail, 3),
-        ROUTINE(task_warn, 1),  ROUTINE(task_disturb, 0),    ROUTINE(report_source, 2),
-        ROUTINE(find_name, 2),  ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
-        {NULL, NULL, 0},
+        ROUTINE(run_tasks, 3),       ROUTINE(job_setup, 0),       ROUTINE(job_ready, 0),
+        ROUTINE(job_refuse, 1),      ROUTINE(task_is_running, 0), ROUTINE(task_fail, 3),
+        ROUTINE(task_warn, 1),       ROUTINE(task_disturb, 0),    ROUTINE(report_source, 2),
+        ROUTINE(find_name, 2),       ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
+        ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2), {NULL, NULL, 0},
     };
     guest = the_guest;
     R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);

@@ -1,0 +1,1 @@
+CORE += $(call objects,farm/series)
