@@ -8,7 +8,7 @@ completiondir = $(datarootdir)/bash-completion/completions
 
 quote = '$(subst ','\'',$(1))'
 staged = $(call quote,$(DESTDIR)$(1))
-pkg_config_path = "$$(printf %s $(call quote,$(1)) | sed 's/[ "#\\'\'']/\\&/g')"
+pkg_config_path = "$$(printf %s $(call quote,$(1)) | sed 's/[ "\#\\'\'']/\\&/g')"
 
 install: all
 	@install -d $(foreach folder,bindir includedir pkgconfigdir completiondir rlibdir, \

@@ -5,8 +5,8 @@ SONAME = librankfarm.so.0
 LIBRARY = lib/librankfarm.so.$(VERSION)
 all: $(LIBRARY)
 
-$(LIBRARY): $(FARM) obj/libcore.a
+$(LIBRARY): $(call objects,farm/run) obj/libfarm.a obj/libcore.a
 	@mkdir -p $(@D)
 	$(call show,LINK) $(MPICC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,-z,defs \
-		-o $@ $^ $(LIBS)
+		$(MPI_LDFLAGS) -o $@ $^ $(LIBS)
 	@ln -sf $(@F) lib/$(SONAME) && ln -sf $(SONAME) lib/librankfarm.so

@@ -140,6 +140,7 @@ plan_code <- function(setup) {
     fun <- fixed
     if (is.null(fun)) {
       fun <- eval(str2lang(fields[[1L]]), globalenv())
+      if (!is.function(fun)) refuse(fields[[1L]], " is not a function")
       fields <- fields[-1L]
     }
     names(fields) <- sprintf("x%d", seq_along(fields))
