@@ -164,7 +164,7 @@ static arima_outcome descend(minimiser *m, double *value)
         const double tolerance = TOLERANCE * (fabs(before) + TOLERANCE);
         /* A full step tends to follow a full step, and the last steps need no gradient. */
         const bool hopeful = one_vector || (step == 1 && age > 0 && -slope > 2 * tolerance);
-        step = slope < 0 ? search_line(m, slope, hopeful, value) : 0;
+        step = slope < 0 && isfinite(slope) ? search_line(m, slope, hopeful, value) : 0;
         const bool progress = fabs(*value - before) > tolerance;
         if (step == 0 || !progress) {
             if (progress)

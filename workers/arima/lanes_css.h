@@ -5,6 +5,15 @@
 
 #include "arima/lanes_model.h"
 
+/* Calls f(order, ...) with the order as a constant, so that f is compiled for each. */
+#define WITH_CONSTANT_ORDER(order, f, ...)                                                         \
+    ((order) == 0   ? f(0, __VA_ARGS__)                                                            \
+     : (order) == 1 ? f(1, __VA_ARGS__)                                                            \
+     : (order) == 2 ? f(2, __VA_ARGS__)                                                            \
+     : (order) == 3 ? f(3, __VA_ARGS__)                                                            \
+     : (order) == 4 ? f(4, __VA_ARGS__)                                                            \
+                    : f(ARIMA_MAX_ORDER, __VA_ARGS__))
+
 /* A plain factor and the values that it reaches back to. Its order is a constant wherever these
  * functions are inlined, so all of this stays in registers. */
 typedef struct {
@@ -32,7 +41,7 @@ LANES_INLINE lanes window_step(window *w, int order, lanes input, bool recursive
     return value;
 }
 
-LANES_INLINE void apply_ar_of_order(const arima_objective *objective, const factors *m, int p,
+LANES_INLINE void apply_ar_of_order(int p, const arima_objective *objective, const factors *m,
                                     lanes *out)
 {
     const double *w = objective->series->w;
@@ -58,28 +67,10 @@ LANES_INLINE void apply_ar_of_order(const arima_objective *objective, const fact
 /* Applies both AR factors to the differenced series less its mean, with zeros before its start. */
 LANES_FUNCTION void apply_ar(const arima_objective *objective, const factors *m, lanes *out)
 {
-    switch (objective->order.p) {
-    case 0:
-        apply_ar_of_order(objective, m, 0, out);
-        break;
-    case 1:
-        apply_ar_of_order(objective, m, 1, out);
-        break;
-    case 2:
-        apply_ar_of_order(objective, m, 2, out);
-        break;
-    case 3:
-        apply_ar_of_order(objective, m, 3, out);
-        break;
-    case 4:
-        apply_ar_of_order(objective, m, 4, out);
-        break;
-    default:
-        apply_ar_of_order(objective, m, ARIMA_MAX_ORDER, out);
-    }
+    WITH_CONSTANT_ORDER(objective->order.p, apply_ar_of_order, objective, m, out);
 }
 
-LANES_INLINE lanes ma_squares_of_order(const arima_order *order, const factors *m, int q, lanes *x,
+LANES_INLINE lanes ma_squares_of_order(int q, const arima_order *order, const factors *m, lanes *x,
                                        int n)
 {
     const int sq = order->sq, period = order->period;
@@ -106,20 +97,48 @@ LANES_INLINE lanes ma_squares_of_order(const arima_order *order, const factors *
 /* Inverts both MA factors on x[0..n), which is lost, and returns the sum of squares. */
 LANES_FUNCTION lanes ma_squares(const arima_order *order, const factors *m, lanes *x, int n)
 {
-    switch (order->q) {
-    case 0:
-        return ma_squares_of_order(order, m, 0, x, n);
-    case 1:
-        return ma_squares_of_order(order, m, 1, x, n);
-    case 2:
-        return ma_squares_of_order(order, m, 2, x, n);
-    case 3:
-        return ma_squares_of_order(order, m, 3, x, n);
-    case 4:
-        return ma_squares_of_order(order, m, 4, x, n);
-    default:
-        return ma_squares_of_order(order, m, ARIMA_MAX_ORDER, x, n);
+    return WITH_CONSTANT_ORDER(order->q, ma_squares_of_order, order, m, x, n);
+}
+
+/* Without seasonal terms, one pass does it all. Each residual waits for the one before, so they are
+ * taken in pairs, the second written in terms of the residuals before the first. */
+LANES_INLINE lanes plain_squares_of_order(int q, const factors *m, int p, const double *w, int n)
+{
+    const lanes mean = m->mean;
+    lanes squares = splat(0), ahead[ARIMA_MAX_ORDER];
+    window ar, ma;
+    window_start(&ar, m->ar, p);
+    window_start(&ma, m->ma, q);
+#pragma GCC unroll 5
+    for (int j = 0; j < q; j++)
+        ahead[j] = (j + 1 < q ? m->ma[j + 1] : splat(0)) - m->ma[0] * m->ma[j];
+    int t = 0;
+    for (; t < p; t++)
+        window_step(&ar, p, w[t] - mean, false);
+    for (; t + 1 < n; t += 2) {
+        const lanes input = window_step(&ar, p, w[t] - mean, false);
+        lanes second = window_step(&ar, p, w[t + 1] - mean, false);
+        if (q > 0)
+            second -= ma.coefficients[0] * input;
+#pragma GCC unroll 5
+        for (int j = q; j > 0; j--)
+            second -= ahead[j - 1] * ma.recent[j];
+        squares += square(window_step(&ma, q, input, true)) + square(second);
+        window_step(&ma, q, second, false);
     }
+    if (t < n)
+        squares += square(window_step(&ma, q, window_step(&ar, p, w[t] - mean, false), true));
+    return squares;
+}
+
+LANES_INLINE lanes plain_squares_of_ar_order(int p, const factors *m, int q, const double *w, int n)
+{
+    return WITH_CONSTANT_ORDER(q, plain_squares_of_order, m, p, w, n);
+}
+
+LANES_FUNCTION lanes plain_squares(const factors *m, int p, int q, const double *w, int n)
+{
+    return WITH_CONSTANT_ORDER(p, plain_squares_of_ar_order, m, q, w, n);
 }
 
 /* As in R, a gap spoils each residual within the AR polynomial's reach of it, and with a moving
@@ -145,18 +164,22 @@ LANES_FUNCTION lanes css_objective(const arima_objective *objective, const facto
     const int skip = arima_ar_degree(order);
     int n = series->length - series->lags;
     lanes *x = (lanes *)objective->scratch;
-    apply_ar(objective, m, x);
     if (arima_series_has_gaps(series)) {
-        if (arima_ma_degree(order) == 0)
+        if (arima_ma_degree(order) == 0) {
+            apply_ar(objective, m, x);
             return 0.5 * lanes_log(mean_square_between_gaps(series->w, x, n, skip));
+        }
         for (int t = 0; t < n; t++)
             if (isnan(series->w[t]))
                 n = t;
     }
-    n -= skip;
-    if (n <= 0)
+    if (n <= skip)
         return splat(NAN);
-    return 0.5 * lanes_log(ma_squares(order, m, x + skip, n) * (1.0 / n));
+    const double share = 1.0 / (n - skip);
+    if (order->sp + order->sq == 0)
+        return 0.5 * lanes_log(plain_squares(m, order->p, order->q, series->w, n) * share);
+    apply_ar(objective, m, x);
+    return 0.5 * lanes_log(ma_squares(order, m, x + skip, n - skip) * share);
 }
 
 #endif
