@@ -8,7 +8,8 @@ parse_arguments <- function(words) {
   flag <- startsWith(words, "--")
   pattern <- "^--(reference|future|sample|horizon|frequency)=(.+)$"
   if (sum(!flag) != 2L || !all(grepl(pattern, words[flag]))) stop(usage, call. = FALSE)
-  given <- as.list(stats::setNames(sub(pattern, "\\2", words[flag]), sub(pattern, "\\1", words[flag])))
+  given <- as.list(sub(pattern, "\\2", words[flag]))
+  names(given) <- sub(pattern, "\\1", words[flag])
   for (name in intersect(names(given), c("sample", "horizon", "frequency"))) {
     if (!grepl("^[1-9][0-9]*$", given[[name]])) stop("--", name, " needs a count", call. = FALSE)
     given[[name]] <- as.integer(given[[name]])
@@ -144,9 +145,10 @@ main <- function(settings) {
 
   timed <- time_both(sample, horizon, settings$build)
   cat(sprintf(
-    "%d series, frequency %g, horizon %d; R %s, forecast %s\n\nCPU time on %d evenly spaced series\n",
-    length(series), period, horizon, getRversion(), utils::packageVersion("forecast"), length(sample)
+    "%d series, frequency %g, horizon %d; R %s, forecast %s\n\n",
+    length(series), period, horizon, getRversion(), utils::packageVersion("forecast")
   ))
+  cat("CPU time on", length(sample), "evenly spaced series\n")
   cat(sprintf(
     "  %-26s %10.3f ms a series %7.0fx\n",
     names(timed$seconds), 1000 * timed$seconds / length(sample), timed$seconds[1L] / timed$seconds

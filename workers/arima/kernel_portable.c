@@ -48,7 +48,7 @@ double arima_filter(const arima_objective *objective, const double *point, arima
     const arima_series *series = objective->series;
     const int count = arima_coefficient_count(&objective->order);
     const arima_batch batch = {point, arima_zeros[0], arima_zeros[0], &arima_zeros, {0}};
-    factors m;
+    factors m = {0};
     read_factors(objective, &batch, 0, &m);
     for (int i = 0; i < count - objective->order.constant; i++)
         model->coefficients[i] = m.coefficients[i][0];

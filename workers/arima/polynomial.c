@@ -25,7 +25,7 @@ static bool step_down(double *x, int n)
 
 bool arima_roots_outside(arima_factor kind, const double *x, int n, double radius)
 {
-    double scaled[ARIMA_MAX_ORDER], scale = kind;
+    double scaled[ARIMA_MAX_ORDER] = {0}, scale = kind;
     for (int i = 0; i < n; i++) {
         scale *= radius;
         scaled[i] = x[i] * scale;

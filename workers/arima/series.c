@@ -195,11 +195,6 @@ static bool check(const double *y, size_t length, int period, char error[ARIMA_E
             snprintf(error, ARIMA_ERROR_SIZE, "value %zu is infinite", t + 1);
             return false;
         }
-    if (count_present(y, (int)length) == 0) {
-        snprintf(error, ARIMA_ERROR_SIZE,
-                 length ? "every value is missing" : "there are no values");
-        return false;
-    }
     return true;
 }
 
@@ -209,9 +204,14 @@ bool arima_series_init(arima_series *series, const double *y, size_t length, int
     if (!check(y, length, period, error))
         return false;
     int skipped = 0;
-    while (isnan(y[skipped]))
+    while (skipped < (int)length && isnan(y[skipped]))
         skipped++;
     const int n = (int)length - skipped;
+    if (n == 0) {
+        snprintf(error, ARIMA_ERROR_SIZE,
+                 length ? "every value is missing" : "there are no values");
+        return false;
+    }
     *series = (arima_series){
         .y = y + skipped,
         .length = n,

@@ -14,7 +14,7 @@ auto_arima <- function(y, ...) {
   estimated <- nrow(parts$var.coef) > 0L
   on_time_base <- function(values) structure(values, tsp = stats::tsp(x), class = "ts")
   fit <- c(parts[c("sigma2", "loglik", "aic", "aicc", "bic", "arma", "nobs")], list(
-    coef = stats::setNames(parts$coef, labels),
+    coef = stats::setNames(parts$coef, if (length(labels)) labels),
     var.coef = if (estimated) `dimnames<-`(parts$var.coef, list(labels, labels)) else numeric(),
     mask = rep(estimated, length(labels)),
     residuals = on_time_base(parts$residuals),
@@ -29,7 +29,8 @@ auto_arima <- function(y, ...) {
   if ("drift" %in% labels) {
     fit$xreg <- cbind(drift = seq_along(x))
   }
-  if (parts$flat) {
+  # forecast() repeats the first value of a series marked constant, even if that value is missing.
+  if (parts$flat && !is.na(x[1L])) {
     fit$constant <- TRUE
   }
   class(fit) <- c("forecast_ARIMA", "ARIMA", "Arima")
@@ -37,7 +38,8 @@ auto_arima <- function(y, ...) {
 }
 
 refuse_arima_arguments <- function(given) {
-  what <- if (any(nzchar(given))) toString(sQuote(given[nzchar(given)], FALSE)) else "more arguments"
+  named <- given[nzchar(given)]
+  what <- if (length(named)) toString(sQuote(named, FALSE)) else "more arguments"
   stop(
     "auto_arima() takes only the series and does not support ", what,
     "; use forecast::auto.arima() for that",
