@@ -5,6 +5,7 @@ SONAME = librankfarm.so.0
 LIBRARY = lib/librankfarm.so.$(VERSION)
 all: $(LIBRARY)
 
+# From the archives it takes only what it calls, and so not the launcher, which exits and prints.
 $(LIBRARY): $(call objects,farm/run) obj/libfarm.a obj/libcore.a
 	@mkdir -p $(@D)
 	$(call show,LINK) $(MPICC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,-z,defs \

@@ -35,10 +35,12 @@ silently() {
     [[ $(rankfarm --version) == "rankfarm $(pkg-config --modversion rankfarm)"$'\n'* ]]
 }
 
-@test "the library calls nothing that exits, prints or installs a signal handler" {
+# It does call _exit and signal, in the child that asks UCX for its transports. The programs below
+# compare their own signal handlers before and after.
+@test "the library calls nothing that exits or prints" {
     nm -D --undefined-only "$PREFIX/lib/librankfarm.so" | sed 's/.* //; s/@.*//' >called
     grep -qx MPI_Isend called
-    run -1 grep -xE 'exit|MPI_Abort|std(out|err)|puts|perror|(__)?v?printf(_chk)?|signal|sigaction' called
+    run -1 grep -xE 'exit|MPI_Abort|std(out|err)|puts|perror|(__)?v?printf(_chk)?' called
 }
 
 @test "example: every rank of a C++ program fits its own series" {

@@ -211,8 +211,10 @@ int main(int argc, char **argv)
         {"stopping", test_stopping},
         {0},
     };
+    const struct signals before = signals_now();
     EXPECT(!rankfarm_transport_apply("pigeon", &error) && error_has("pigeon"));
     EXPECT(rankfarm_transport_apply(NULL, &error));
+    expect_signals(&before);
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
     run_test(tests, argv[argc - 1]);
