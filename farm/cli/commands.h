@@ -13,6 +13,7 @@ int command_script(const struct options *options);
 int command_submit(const struct options *options);
 int command_doctor(const struct options *options);
 int command_manual(const struct options *options);
+int command_serve(const struct options *options);
 int command_progressed(const struct options *options);
 
 /* Prints the error and returns EXIT_USAGE. */

@@ -30,6 +30,7 @@ const struct command commands[] = {
      "Check MPI, UCX, R and BLAS here, or under a launcher on every host",
      "mpiexec -n 8 rankfarm doctor"},
     {"manual", 0, command_manual, "man|bash", 1, 1, NULL, NULL},
+    {"serve", FOR_SERVE, command_serve, "[OPTION]...", 0, 0, NULL, NULL},
     {"progressed", 0, command_progressed, "SECONDS-SINCE-1970 DIR...", 2, SIZE_MAX, NULL, NULL},
 };
 

@@ -173,6 +173,8 @@ static void announce(const struct driving *driving, int workers)
     struct error words;
     if (rundir_damage(&driving->run, &words))
         order->plan.observer->note(words.text);
+    if (order->quiet)
+        return;
     const uint64_t failed = ledger_failures(ledger);
     const uint64_t left = ledger->counts[TASK_PENDING] + (order->plan.retry_failed ? failed : 0);
     if (left == 0) {

@@ -31,6 +31,7 @@ struct order {
     bool fresh;
     bool keep_results;
     bool exact_text;
+    bool quiet; /* no note of how many tasks are to run */
 };
 
 enum drive_status {

@@ -7,28 +7,16 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/launchers.h"
 #include "config.h"
 #include "guest/threads.h"
 
 /* With these, a task that called MPI_Init would try to join the farm's job, and hang it. */
-static bool is_launchers(const char *entry)
-{
-    static const char *const prefixes[] = {
-        "OMPI_",       "ORTE_",     "PRTE_",         "PMIX_",           "PMI_",
-        "HYDRA_",      "HYDI_",     "MPI_LOCAL",     "MPIR_CVAR_",      "I_MPI_HYDRA_",
-        "SLURM_STEP_", "SLURM_PMI", "SLURM_STEPID=", "SLURM_MPI_TYPE=", "RANKFARM_SUPERVISOR",
-    };
-    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
-        if (strncmp(entry, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    return false;
-}
-
 static void forget_launcher(void)
 {
     char **kept = environ;
     for (char **entry = environ; *entry; entry++)
-        if (!is_launchers(*entry))
+        if (!launchers_set(*entry))
             *kept++ = *entry;
     *kept = NULL;
 }

@@ -49,13 +49,13 @@ check_supplied_once <- function(supplied, origins) {
 }
 
 # For each supplied name, the argument that takes it, or NA. Exact matches come first.
-match_arguments <- function(arguments, supplied, script) {
+match_arguments <- function(arguments, supplied, words) {
   takers <- arguments[match(supplied, arguments)]
   for (argument in setdiff(arguments, takers)) {
     free <- which(is.na(takers))
     found <- routine("find_name", argument, supplied[free])
     if (found < 0L) {
-      refuse(script, ": task()'s argument ", argument, " matches several columns; spell it exactly")
+      refuse(words$where, words$fun, "'s argument ", argument, " matches several columns; spell it exactly")
     }
     if (found > 0L) takers[[free[[found]]]] <- argument
   }
@@ -63,7 +63,7 @@ match_arguments <- function(arguments, supplied, script) {
 }
 
 # An argument that is used, has no default and gets no value would fail every task.
-check_required <- function(fun, unmatched, supplied, script) {
+check_required <- function(fun, unmatched, supplied, words) {
   used <- all.names(body(fun))
   bare <- vapply(formals(fun)[unmatched], function(default) identical(default, quote(expr = )), NA) # nolint: spaces_inside_linter.
   lacking <- unmatched[bare & unmatched %in% used]
@@ -72,7 +72,10 @@ check_required <- function(fun, unmatched, supplied, script) {
     if (!nzchar(hint) && length(supplied) > 0L) {
       hint <- paste0(" (there are: ", shorten(toString(supplied), 200L), ")")
     }
-    refuse(script, ": no column or --set gives task() its argument ", lacking[[1L]], hint)
+    refuse(
+      words$where, "no column or ", words$set, " gives ", words$fun, " its argument ",
+      lacking[[1L]], hint
+    )
   }
 }
 
@@ -80,17 +83,29 @@ check_required <- function(fun, unmatched, supplied, script) {
 # field is a `group`, the values of --set, and whether tasks are `repeated`.
 plan_script <- function(setup) {
   run_code(setup$code, setup$name)
-  fun <- find_function("task", setup$name)
+  words <- list(
+    where = paste0(setup$name, ": "), fun = "task()", whose = paste("task() in", setup$name),
+    set = "--set", by = "--by"
+  )
+  plan_table(find_function("task", setup$name), setup, words)
+}
+
+# Passes a table's rows or groups to `fun`. `words` are what messages call things.
+plan_table <- function(fun, setup, words) {
   formal <- as.character(names(formals(args(fun))))
   if (setup$group && length(formal) == 0L) {
-    refuse(setup$name, ": with --by, task() needs a first argument, for the group's data frame")
+    refuse(
+      words$where, "with ", words$by, ", ", words$fun,
+      " needs a first argument, for the group's data frame"
+    )
   }
   group <- if (setup$group) setdiff(formal[[1L]], "...")
   arguments <- setdiff(formal, c("...", group))
 
   columns <- if (!setup$group) setup$fields
   supplied <- as.character(c(columns, names(setup$set)))
-  origins <- rep(c("a column", "a --set value"), c(length(columns), length(setup$set)))
+  set_value <- paste("a", words$set, "value")
+  origins <- rep(c("a column", set_value), c(length(columns), length(setup$set)))
   with_rep <- setup$repeated || ("rep" %in% arguments && routine("find_name", "rep", supplied) == 0L)
   if (with_rep) {
     supplied <- c(supplied, "rep")
@@ -98,13 +113,14 @@ plan_script <- function(setup) {
   }
   check_supplied_once(c(group, supplied), c(rep("the group", length(group)), origins))
 
-  takers <- match_arguments(arguments, supplied, setup$name)
+  takers <- match_arguments(arguments, supplied, words)
   unmatched <- setdiff(arguments, takers)
   if ("..." %in% formal) takers[is.na(takers)] <- supplied[is.na(takers)]
-  for (name in supplied[is.na(takers) & origins == "a --set value"]) {
-    refuse("--set ", name, ": task() in ", setup$name, " has no such argument", suggestion(name, arguments))
+  for (name in supplied[is.na(takers) & origins == set_value]) {
+    hint <- suggestion(name, arguments)
+    refuse(words$set, " ", name, ": ", words$whose, " has no such argument", hint)
   }
-  check_required(fun, unmatched, supplied, setup$name)
+  check_required(fun, unmatched, supplied, words)
 
   variable <- function(i) {
     if (is.na(takers[[i]])) {

@@ -4,6 +4,7 @@
 # what new_plan() makes. All R files in this folder share one environment, above base.
 
 state <- new.env()
+state$silent <- FALSE # whether errors and warnings stay out of the output
 
 routine <- function(name, ...) .Call(name, ..., PACKAGE = "(embedding)")
 
@@ -60,6 +61,9 @@ note_warning <- function(condition) {
   if (level >= 0L) {
     message <- shorten(conditionMessage(condition), 2000L)
     count <- routine("task_warn", message)
+    if (state$silent) {
+      return(tryInvokeRestart("muffleWarning"))
+    }
     if (count <= 50L) {
       cat(headline("Warning", conditionCall(condition), message), file = stderr())
     } else if (count == 51L) {
@@ -90,7 +94,7 @@ fail <- function(condition) {
   details <- list(
     class = class(condition), call = if (!is.null(call)) call_text(call), traceback = trace
   )
-  routine("task_fail", message, log, details)
+  routine("task_fail", message, if (state$silent) "" else log, details)
 }
 
 # Returns at the end of the last job.

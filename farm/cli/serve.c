@@ -1,0 +1,215 @@
+/* The R package's pool. Rank 0's standard input is a socket to the R session, whose calls it runs
+ * until that socket closes. wire/pool.h has the messages. */
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/sendfile.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/station.h"
+#include "drive/drive.h"
+#include "store/files.h"
+#include "wire/pool.h"
+
+enum { SESSION = STDIN_FILENO, WORTH_READING = 256 << 10 };
+static const double listening_interval = 0.05;
+
+struct service {
+    struct observer observer;
+    const struct station *station;
+    struct path scratch;
+    struct pool_call call;
+    struct pool_head standing;
+    uint64_t told_size; /* of the journal */
+    double due;
+};
+
+struct folder_order {
+    struct order order;
+    const struct service *service;
+};
+
+static void note(const char *text)
+{
+    pool_send(SESSION, (struct pool_head){.kind = POOL_NOTE}, bytes_of(text));
+}
+
+static bool has_message(int milliseconds)
+{
+    return poll(&(struct pollfd){SESSION, POLLIN, 0}, 1, milliseconds) > 0;
+}
+
+static void take_standing(struct service *service, const struct ledger *ledger)
+{
+    service->standing = (struct pool_head){
+        .kind = POOL_PROGRESS,
+        .done = ledger->tasks - (ledger->round.planned - ledger->round_entries),
+        .failed = ledger_failures(ledger),
+        .journal_size = ledger->journal.size,
+    };
+}
+
+/* During a call the session can only cancel or go away, so whatever comes stops the round. */
+static bool watch(struct observer *observer, const struct ledger *ledger)
+{
+    struct service *service = (struct service *)observer;
+    const double now = clock_seconds();
+    const bool due = now >= service->due;
+    take_standing(service, ledger);
+    if (due ||
+        (!service->call.has_folder && ledger->journal.size >= service->told_size + WORTH_READING)) {
+        /* So small a message goes whole or not at all. A suspended session must not stall a run. */
+        send(SESSION, &service->standing, sizeof service->standing, MSG_DONTWAIT | MSG_NOSIGNAL);
+        service->told_size = ledger->journal.size;
+    }
+    if (due)
+        service->due = now + listening_interval;
+    return !(due && has_message(0)) &&
+           (service->call.deadline == 0 || clock_calendar() < service->call.deadline);
+}
+
+static struct round_plan make_plan(struct service *service, struct cursor setup)
+{
+    const struct pool_call *call = &service->call;
+    return (struct round_plan){.job = {.seed = call->seed,
+                                       .timeout = call->timeout,
+                                       .memory = call->memory,
+                                       .retries = call->retries,
+                                       .setup = {setup.at, setup.left}},
+                               .retry_failed = call->retry_failed,
+                               .max_failures = call->max_failures,
+                               .observer = &service->observer};
+}
+
+static enum pool_end run_in_scratch(struct service *service, struct cursor setup,
+                                    struct error *error)
+{
+    static const enum pool_end ends[] = {[ROUND_DONE] = POOL_DONE,
+                                         [ROUND_TOO_MANY] = POOL_DONE,
+                                         [ROUND_STOPPED] = POOL_STOPPED,
+                                         [ROUND_REFUSED] = POOL_REFUSED,
+                                         [ROUND_BROKEN] = POOL_BROKEN};
+    const struct round_plan plan = make_plan(service, setup);
+    struct rundir run = {.folder = service->scratch.text};
+    if (!(run.ledger = ledger_open(run.folder, service->call.reps, error)))
+        return POOL_REFUSED;
+    const enum round_end end = round_run(service->station->farm, &run, NULL, &plan, error);
+    take_standing(service, run.ledger);
+    rundir_close(&run);
+    return ends[end];
+}
+
+static bool copy_tasks(struct order *order, int fd, const char *name, struct error *error)
+{
+    const struct service *service = ((struct folder_order *)order)->service;
+    const int from = open(path_join(service->scratch.text, FILE_TASKS).text, O_RDONLY | O_CLOEXEC);
+    ssize_t copied = -1;
+    while (from >= 0 && (copied = sendfile(fd, from, NULL, 1 << 30)) > 0)
+        continue;
+    const bool ok = copied == 0 || error_system(error, "cannot write %s", name);
+    if (from >= 0)
+        close(from);
+    return ok;
+}
+
+static const char *next_text(struct cursor *body)
+{
+    const struct bytes text = cursor_counted(body);
+    return text.size > 0 && text.data[text.size - 1] == '\0' ? (const char *)text.data : "";
+}
+
+static enum pool_end run_in_folder(struct service *service, struct cursor body, struct error *error)
+{
+    static const enum pool_end ends[] = {[DRIVE_ALL_OK] = POOL_DONE,
+                                         [DRIVE_SOME_FAILED] = POOL_DONE,
+                                         [DRIVE_STOPPED] = POOL_STOPPED,
+                                         [DRIVE_REFUSED] = POOL_REFUSED,
+                                         [DRIVE_BROKEN] = POOL_BROKEN};
+    const struct pool_call *call = &service->call;
+    const char *working_folder = next_text(&body);
+    const char *folder = next_text(&body);
+    if (chdir(working_folder) != 0)
+        return error_system(error, "cannot enter %s", working_folder), POOL_REFUSED;
+    json_t *settings = json_object();
+    for (const char *name; *(name = next_text(&body));)
+        json_object_set_new(settings, name, manifest_string(next_text(&body)));
+
+    struct folder_order job = {{.folder = folder,
+                                .kind = "r",
+                                .plan = make_plan(service, body),
+                                .seed_given = call->seed_given,
+                                .reps = call->reps,
+                                .settings = settings,
+                                .about = service->station->about,
+                                .write_tasks = copy_tasks,
+                                .threads = (unsigned)service->station->options->threads,
+                                .fresh = call->fresh,
+                                .keep_results = call->keep_results,
+                                .quiet = call->quiet},
+                               service};
+    struct buffer summary = {0};
+    const enum drive_status status = drive(service->station->farm, &job.order, &summary, error);
+    buffer_free(&summary);
+    json_decref(settings);
+    return ends[status];
+}
+
+/* False if the pool cannot go on. */
+static bool run_call(struct service *service, struct cursor body)
+{
+    struct error error;
+    error_set(&error, "the run was stopped");
+    cursor_copy(&body, &service->call, sizeof service->call);
+    service->standing = (struct pool_head){0};
+    service->told_size = 0;
+    service->due = clock_seconds() + listening_interval;
+    const enum pool_end end =
+        (service->call.has_folder ? run_in_folder : run_in_scratch)(service, body, &error);
+    service->standing.kind = POOL_END;
+    service->standing.number = end;
+    return pool_send(SESSION, service->standing, bytes_of(end == POOL_DONE ? "" : error.text)) &&
+           end != POOL_BROKEN;
+}
+
+static int lead(const struct station *station)
+{
+    struct stat input;
+    if (fstat(SESSION, &input) != 0 || !S_ISSOCK(input.st_mode)) {
+        log_note("rank 0 has no link to an R session. R must run on the allocation's first host, "
+                 "as it does under sbatch; after salloc, start it with srun -n 1 --pty R");
+        return EXIT_USAGE;
+    }
+    struct error error;
+    struct service service = {
+        {watch, note}, station, .scratch = path_join(path_temporary(), "rankfarm-pool-XXXXXX")};
+    struct path made = service.scratch;
+    if (!mkdtemp(made.text) || !realpath(made.text, service.scratch.text)) {
+        error_system(&error, "cannot make a folder in %s", path_temporary());
+        return command_refuse(&error);
+    }
+    struct pool_head head = {POOL_READY, .number = (uint32_t)rankfarm_farm_workers(station->farm)};
+    struct buffer body = {0};
+    bool going = pool_send(SESSION, head, bytes_of(service.scratch.text));
+    while (going && !*station->stop) {
+        if (!has_message(500))
+            continue;
+        going = pool_receive(SESSION, &head, &body) &&
+                (head.kind != POOL_CALL || run_call(&service, cursor_on(buffer_bytes(&body))));
+        buffer_clear(&body);
+    }
+    buffer_free(&body);
+    file_remove_tree(service.scratch.text);
+    return EXIT_OK;
+}
+
+int command_serve(const struct options *options)
+{
+    unsetenv("R_TESTS"); /* R CMD check's start-up file, by a path that only its own R can find */
+    return station_run(options, NULL, lead);
+}

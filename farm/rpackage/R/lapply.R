@@ -1,0 +1,34 @@
+# nolint start: object_name_linter. X and FUN are lapply()'s names, and stay clear of those in `...`.
+farm_lapply <- function(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, seed = NULL,
+                        timeout = NULL, memory = NULL, retries = 1, on_error = "warn", dir = NULL,
+                        fresh = FALSE, keep_results = FALSE, retry_failed = FALSE, export = NULL,
+                        packages = NULL, progress = interactive()) {
+  # nolint end
+  fun <- match.fun(FUN)
+  items <- if (!is.vector(X) || is.object(X)) as.list(X) else X
+  arguments <- list(...)
+  request <- read_request(environment())
+  harvest <- map_items(items, fun, arguments, parent.frame(), request)
+  if (is.null(harvest$failures) && harvest$warned[[1L]] == 0) {
+    return(`names<-`(harvest$values, names(items)))
+  }
+  failures <- failures_of(harvest)
+  report_trouble(harvest, failures, length(items), stops = request$max_failures)
+  `names<-`(values_of(harvest, failures), names(items))
+}
+
+# Returns the harvest.
+map_items <- function(items, fun, arguments, caller, request) {
+  harvest <- .Call(C_harvest_new, length(items))
+  if (length(items) == 0L) {
+    return(harvest)
+  }
+  scalars <- is.atomic(items)
+  if (is.complex(items) || is.raw(items) || is.expression(items)) items <- as.list(items)
+  job <- list(
+    fun = fun, arguments = arguments, caller = caller, settings = c("the kind of call" = "lapply"),
+    table = list(rows = length(items), columns = list(x = items), shown = scalars, positional = TRUE)
+  )
+  run_job(job, request, function(run) .Call(C_run_harvest, run, harvest), harvest)
+  harvest
+}

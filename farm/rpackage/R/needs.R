@@ -1,0 +1,240 @@
+# What a function needs of the session: global variables, local ones and packages.
+#
+# The globals package says which names a function's code uses, and those answers are kept. Their
+# values are looked up afresh for every call.
+
+# With these a function can reach a variable that only a string names.
+by_name <- c(
+  "get", "get0", "mget", "exists", "do.call", "match.fun", "lapply", "sapply", "vapply", "mapply",
+  "apply", "tapply", "outer", "Map", "Reduce", "Filter", "aggregate"
+)
+
+strings_in <- function(code) {
+  if (is.character(code)) {
+    return(code[!is.na(code) & nzchar(code) & nchar(code, "bytes") < 256L])
+  }
+  if (is.call(code) || is.pairlist(code)) unlist(lapply(as.list(code), strings_in))
+}
+
+analyse <- function(code) {
+  symbols <- unique(c(unlist(lapply(code[[1L]], all.names)), all.names(code[[2L]])))
+  own <- names(code[[1L]])
+  # Loading the globals package takes longer than a small call does.
+  if (all(symbols %in% c(own, "{", "(", "+", "-", "*", "/", "^"))) {
+    return(character())
+  }
+  fun <- as.function(c(code[[1L]], list(code[[2L]])), envir = globalenv())
+  # The liberal method also has a name that is assigned only after it is read, or in one branch.
+  used <- globals::findGlobals(fun, method = "liberal", dotdotdot = "ignore")
+  used <- c(used, globals::findGlobals(fun, method = "ordered", dotdotdot = "ignore"))
+  if (any(used %in% by_name)) used <- c(used, strings_in(code))
+  used <- setdiff(used, own)
+  if (!"..." %in% own && any(grepl("^[.][.]([.]|[0-9]+$)", symbols))) used <- c(used, "...")
+  unique(used[!grepl("^[.][.][0-9]+$", used)])
+}
+
+names_used_by <- function(fun) {
+  code <- list(formals(fun), body(fun))
+  for (known in session$analysed) {
+    if (identical(known$code, code)) {
+      return(known$used)
+    }
+  }
+  used <- analyse(code)
+  kept <- session$analysed[seq_len(min(length(session$analysed), 199L))]
+  session$analysed <- c(list(list(code = code, used = used)), kept)
+  used
+}
+
+# Whether serialize() would copy the environment, and not just name it.
+is_local <- function(env) !identical(env, emptyenv()) && !identical(topenv(env, emptyenv()), env)
+
+# Where `name` is bound. NULL also for what every worker has: base, and a package's namespace.
+find_home <- function(name, env) {
+  while (!isNamespace(env) && !identical(env, baseenv()) && !identical(env, emptyenv())) {
+    if (exists(name, env, inherits = FALSE)) {
+      return(env)
+    }
+    env <- parent.env(env)
+  }
+  NULL
+}
+
+position_in <- function(env, envs) {
+  for (i in seq_along(envs)) {
+    if (identical(envs[[i]], env)) {
+      return(i)
+    }
+  }
+  0L
+}
+
+# A stand-in for a local environment, which gets only the variables that are used. So a function
+# that is defined inside another does not bring along all else in that frame.
+stand_in <- function(env, needs) {
+  if (!is_local(env)) {
+    return(env)
+  }
+  known <- position_in(env, needs$originals)
+  if (known > 0L) {
+    return(needs$stand_ins[[known]])
+  }
+  copy <- new.env(parent = stand_in(parent.env(env), needs))
+  needs$originals <- c(needs$originals, env)
+  needs$stand_ins <- c(needs$stand_ins, copy)
+  copy
+}
+
+# Returns what to send in place of a function. One that a package made keeps its whole environment,
+# since such code often looks into that.
+take_function <- function(fun, needs) {
+  env <- environment(fun)
+  if (is.null(env) || isNamespace(env)) {
+    return(fun)
+  }
+  take_names(names_used_by(fun), env, needs)
+  if (is_local(env) && !is.object(fun) && identical(topenv(env, emptyenv()), globalenv())) {
+    environment(fun) <- stand_in(env, needs)
+  }
+  fun
+}
+
+take_environment <- function(env, needs) {
+  if (is_local(env) && position_in(env, needs$visited) == 0L) {
+    needs$visited <- c(needs$visited, env)
+    take_contents(variables_of(env), needs)
+  }
+}
+
+# Active bindings are left unread.
+variables_of <- function(env) {
+  names <- setdiff(sort(names(env), method = "radix"), "...")
+  names <- names[!vapply(names, bindingIsActive, NA, env)]
+  sapply(names, function(name) tryCatch(env[[name]], error = function(e) NULL), simplify = FALSE)
+}
+
+take_contents <- function(value, needs) {
+  contents <- .Call(C_inspect_contents, value)
+  if (!is.null(contents$classes)) {
+    needs$classes <- c(needs$classes, as.character(contents$classes))
+  }
+  for (code in contents$code) {
+    if (is.function(code)) {
+      take_function(code, needs)
+    } else if (is.environment(code)) {
+      take_environment(code, needs)
+    } else if (is.environment(environment(code))) {
+      take_names(unique(all.names(code)), environment(code), needs)
+    }
+  }
+}
+
+take_value <- function(value, needs) {
+  if (is.function(value)) {
+    return(take_function(value, needs))
+  }
+  take_contents(value, needs)
+  value
+}
+
+take_dots <- function(home, copy, needs) {
+  values <- eval(quote(list(...)), home)
+  take_contents(values, needs)
+  frame <- do.call(as.function(alist(... = , environment()), baseenv()), values, quote = TRUE) # nolint: spaces_inside_linter.
+  copy[["..."]] <- frame[["..."]]
+  values
+}
+
+# An argument that is missing or cannot be evaluated is an error only if a task uses it.
+postpone_error <- function(condition, name, copy) {
+  message <- conditionMessage(condition)
+  do.call(delayedAssign, list(name, call("stop", message, call. = FALSE), baseenv(), copy))
+  NULL
+}
+
+# Returns whether the variable is a function.
+take_variable <- function(name, home, needs) {
+  local <- is_local(home)
+  copy <- if (local) stand_in(home, needs) else needs$globals
+  if (exists(name, copy, inherits = FALSE)) {
+    return(name == "..." || is.function(tryCatch(home[[name]], error = function(e) NULL)))
+  }
+  copy[[name]] <- NULL # a mark, for functions that call each other
+  if (name == "...") {
+    found <- list(take_dots(home, copy, needs))
+  } else {
+    found <- if (local) {
+      tryCatch(list(get(name, home)), error = function(e) postpone_error(e, name, copy))
+    } else {
+      list(home[[name]])
+    }
+    if (!is.null(found)) copy[[name]] <- take_value(found[[1L]], needs)
+  }
+  if (needs$record) needs$values[[name]] <- c(needs$values[[name]], found)
+  is.function(found[[1L]])
+}
+
+take_names <- function(names, env, needs) {
+  needs$names <- c(needs$names, names)
+  for (name in names) {
+    home <- find_home(name, env)
+    while (!is.null(home)) {
+      label <- attr(home, "name")
+      if (is.character(label) && startsWith(label, "package:")) {
+        needs$attached <- c(needs$attached, label)
+        break
+      }
+      if (take_variable(name, home, needs)) break
+      # A call passes over what is no function, so one further out may be meant as well.
+      outside <- parent.env(home)
+      home <- if (exists(name, outside, mode = "function")) find_home(name, outside)
+    }
+  }
+}
+
+# S3 methods in the global environment, which no code names, for generics or classes that are met.
+take_methods <- function(needs) {
+  candidates <- grep(".", names(globalenv()), fixed = TRUE, value = TRUE)
+  for (name in sort(candidates[!startsWith(candidates, ".")], method = "radix")) {
+    if ((any(startsWith(name, paste0(needs$names, "."))) ||
+      any(endsWith(name, paste0(".", needs$classes)))) && is.function(globalenv()[[name]])) {
+      take_names(name, globalenv(), needs)
+    }
+  }
+}
+
+# The packages whose methods give objects of these classes their meaning, as data.table's `[` does.
+namespaces_for <- function(classes) {
+  if (is.null(classes)) {
+    return(NULL)
+  }
+  names <- outer(c("[.", "print.", "format."), unique(classes), paste0)
+  methods <- mget(names, .BaseNamespaceEnv[[".__S3MethodsTable__."]], ifnotfound = list(NULL))
+  homes <- lapply(Filter(is.function, methods), environment)
+  unique(vapply(Filter(isNamespace, homes), environmentName, "", USE.NAMES = FALSE))
+}
+
+# For a job: the `fun` and `arguments` to send, their `globals`, the `packages` to attach in that
+# order, the `namespaces` to load, and with `record` the `values` of all variables in use, by name.
+find_needs <- function(job, export, record) {
+  needs <- new.env(parent = emptyenv())
+  needs$globals <- new.env(parent = emptyenv())
+  needs$record <- record
+  needs$values <- list()
+  fun <- take_function(job$fun, needs)
+  arguments <- lapply(job$arguments, take_value, needs)
+  take_contents(job$table$columns, needs)
+  for (name in export) {
+    if (!exists(name, job$caller)) refuse("export names ", name, ", but there is no such object")
+    value <- get(name, job$caller)
+    needs$globals[[name]] <- take_value(value, needs)
+    needs$values[[name]] <- list(value)
+  }
+  if (length(needs$names) + length(needs$classes) > 0L) take_methods(needs)
+  attached <- if (!is.null(needs$attached)) search()
+  list(
+    fun = fun, arguments = arguments, globals = as.list(needs$globals, all.names = TRUE),
+    packages = if (!is.null(attached)) substring(rev(attached[attached %in% needs$attached]), 9L),
+    namespaces = namespaces_for(needs$classes), values = needs$values
+  )
+}

@@ -1,0 +1,81 @@
+# Pools: a running `rankfarm serve` and the session's socket to it.
+
+session <- new.env()
+
+farm_start <- function(workers = NULL, threads = 1) {
+  pool <- spawn_pool(workers, threads)
+  on.exit(if (is.null(pool$scratch)) dismiss_pool(pool))
+  await_pool(pool)
+}
+
+farm_stop <- function(pool) {
+  check_pool(pool)
+  while (!.Call(C_pool_stop, pool$handle, 0.1)) Sys.sleep(0) # which lets Ctrl-C in
+  invisible(NULL)
+}
+
+print.rankfarm_pool <- function(x, ...) {
+  ended <- if (!.Call(C_pool_is_usable, x$handle)) ", ended"
+  cat("<rankfarm pool of ", counted(x$workers, "worker"), ended, ">\n", sep = "")
+  invisible(x)
+}
+
+check_pool <- function(pool) {
+  if (!inherits(pool, "rankfarm_pool")) refuse("pool must be what farm_start() returned")
+}
+
+# How many copies of this R a launcher started, or 0.
+launched_copies <- function() {
+  sizes <- Sys.getenv(c("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"), "0")
+  sizes <- strtoi(sizes, 10L)
+  c(sizes[which(sizes > 0L)], 0L)[[1L]]
+}
+
+# Returns at once, so that the caller can work while the ranks start.
+spawn_pool <- function(workers, threads) {
+  check_whole(workers, "workers", 1, optional = TRUE)
+  check_whole(threads, "threads", 1)
+  copies <- launched_copies()
+  if (copies > 1L) {
+    refuse(
+      "this R is one of ", copies, " copies that mpirun or srun started, and each would start a ",
+      "farm of its own. Run plain Rscript, without the launcher, and pass workers = ", copies,
+      "; in a scheduler's job, leave out workers to use the job's ranks"
+    )
+  }
+  reap_dismissed()
+  command <- c(
+    system.file("bin", "rankfarm", package = "rankfarm", mustWork = TRUE), "serve",
+    "--threads", sprintf("%.0f", threads), if (!is.null(workers)) c("-j", sprintf("%.0f", workers))
+  )
+  pool <- new.env(parent = emptyenv())
+  pool$handle <- .Call(C_pool_start, command, copies == 1L)
+  pool$busy <- pool$unfinished <- FALSE
+  class(pool) <- "rankfarm_pool"
+  pool
+}
+
+await_pool <- function(pool) {
+  ready <- .Call(C_pool_await_ready, pool$handle)
+  if (is.null(ready)) refuse_ended(pool, "the pool could not start")
+  list2env(ready, pool)
+  complaints <- .Call(C_pool_complaints, pool$handle)
+  if (nzchar(complaints)) message(complaints, appendLF = FALSE)
+  pool
+}
+
+refuse_ended <- function(pool, what) {
+  .Call(C_pool_stop, pool$handle, 0.5)
+  complaints <- trimws(.Call(C_pool_complaints, pool$handle))
+  refuse(what, if (nzchar(complaints)) ":\n", complaints)
+}
+
+# Tells a pool to end, and does not wait for MPI to wind up.
+dismiss_pool <- function(pool) {
+  session$dismissed <- c(session$dismissed, pool$handle)
+  reap_dismissed()
+}
+
+reap_dismissed <- function() {
+  session$dismissed <- Filter(function(handle) !.Call(C_pool_stop, handle, 0), session$dismissed)
+}

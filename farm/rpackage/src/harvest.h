@@ -1,0 +1,15 @@
+#ifndef HARVEST_H
+#define HARVEST_H
+
+/* What has come of a call's tasks: an R list that C fills in place.
+ *   values    a list with an element for each task, or NULL if they are not wanted
+ *   failures  a pairlist of lists: task (from 1), status, message, attempts and details
+ *   warned    how many tasks gave a warning, and the first of them
+ *   warning   that task's first warning */
+
+#include "package.h"
+#include "wire/records.h"
+
+void harvest_add(SEXP harvest, uint64_t task, const struct outcome *outcome);
+
+#endif

@@ -1,0 +1,65 @@
+#ifndef PACKAGE_H
+#define PACKAGE_H
+
+/* The package's routines for .Call, by file. Any R function may jump out, so all that C allocates
+ * hangs from an external pointer with a finaliser. The R code checks the arguments. */
+
+#include "rvalue/rvalue.h"
+
+/* pool.c */
+SEXP pool_start(SEXP command, SEXP launched);
+SEXP pool_await_ready(SEXP handle);
+SEXP pool_is_usable(SEXP handle);
+SEXP pool_complaints(SEXP handle);
+SEXP pool_stop(SEXP handle, SEXP seconds);
+
+/* call.c */
+SEXP call_begin(SEXP handle, SEXP request, SEXP texts, SEXP setup);
+SEXP call_await(SEXP handle, SEXP harvest);
+SEXP call_output(SEXP handle);
+SEXP call_finish(SEXP handle, SEXP seconds);
+
+/* tasks.c */
+SEXP tasks_write(SEXP handle, SEXP table);
+
+/* harvest.c */
+SEXP harvest_new(SEXP tasks);
+
+/* reading.c and table.c */
+SEXP run_open(SEXP folder, SEXP reps);
+SEXP run_close(SEXP handle);
+SEXP run_about(SEXP handle);
+SEXP run_labels(SEXP handle);
+SEXP run_statuses(SEXP handle);
+SEXP run_harvest(SEXP handle, SEXP harvest);
+SEXP run_levels(SEXP handle);
+SEXP run_table(SEXP handle, SEXP taken);
+SEXP run_inputs(SEXP handle);
+
+/* inspect.c */
+SEXP inspect_contents(SEXP object);
+SEXP inspect_hash(SEXP object);
+
+/* An element of a named list, or NULL. */
+static inline SEXP member(SEXP list, const char *name)
+{
+    SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+    for (R_xlen_t i = 0; i < Rf_xlength(names); i++)
+        if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0)
+            return VECTOR_ELT(list, i);
+    return R_NilValue;
+}
+
+/* It ends at a NUL, which R's strings cannot hold. */
+static inline SEXP string_of(struct bytes text, cetype_t encoding)
+{
+    const char *start = text.size > 0 ? (const char *)text.data : "";
+    return Rf_mkCharLenCE(start, (int)strnlen(start, text.size), encoding);
+}
+
+static inline _Noreturn void refuse(const char *why)
+{
+    Rf_errorcall(R_NilValue, "%s", why);
+}
+
+#endif
