@@ -16,9 +16,20 @@ static double last_of(const struct dates *dates)
     return dates->at[dates->count - 1];
 }
 
+/* Daylight saving moves a local time of day by an hour in UTC. */
+static bool same_clock(double a, double b)
+{
+    const double drift = fabs(remainder(a - b, DATE_DAY_SECONDS));
+    return drift < 1e-3 || fabs(drift - HOUR) < 1e-3;
+}
+
+/* The last time of day, unless that is the odd one out. */
 static double clock_of(const struct dates *dates)
 {
-    return last_of(dates) - floor(last_of(dates) / DATE_DAY_SECONDS) * DATE_DAY_SECONDS;
+    const double *last = dates->at + dates->count - 1;
+    if (dates->count > 2 && !same_clock(last[0], last[-1]) && same_clock(last[-1], last[-2]))
+        last--;
+    return *last - floor(*last / DATE_DAY_SECONDS) * DATE_DAY_SECONDS;
 }
 
 int64_t calendar_day(const struct dates *dates, double date)
@@ -89,10 +100,9 @@ double calendar_position(struct calendar calendar, const struct dates *dates, do
         const double position = round(date * calendar.step);
         return fabs(date * calendar.step - position) < 0.07 ? position : NAN;
     }
-    /* Daylight saving moves a local time of day by an hour in UTC. */
-    const int64_t day = calendar_day(dates, date);
-    const double drift = fabs(date - date_of_day(dates, day));
-    return drift < 1e-3 || fabs(drift - HOUR) < 1e-3 ? position_of_day(calendar, day) : NAN;
+    return dates->axis != AXIS_TIME || same_clock(date, clock_of(dates))
+               ? position_of_day(calendar, calendar_day(dates, date))
+               : NAN;
 }
 
 double calendar_after(struct calendar calendar, const struct dates *dates, double steps)

@@ -131,7 +131,7 @@ struct guess guess_alone(const struct dates *dates, int frequency, double *scrat
     size_t neighbours = 0;
     const struct guess usual =
         guess_from_gap(dates, scratch[(gaps - 1) / 2], frequency, &neighbours);
-    if (usual.fits || neighbours * 3 >= gaps * 2)
+    if (usual.fits || (usual.sure && neighbours * 3 >= gaps * 2))
         return usual;
     const struct guess finer = guess_from_gap(dates, scratch[0], frequency, &neighbours);
     const double span = (dates->at[gaps] - dates->at[0]) / scratch[0];
