@@ -103,6 +103,9 @@ bool world_start(struct error *error)
         !getenv("OMPI_COMM_WORLD_SIZE") &&
         (!getenv("PMI_FD") || (getenv("SLURM_STEP_ID") && !open_mpi_speaks_pmi2())))
         return refuse_launcher(launch, error);
+    /* So would MPICH 5 under Open MPI's launcher. */
+    if (!world_is_open_mpi() && number_in("OMPI_COMM_WORLD_SIZE") > 1)
+        return refuse_launcher(launch, error);
     if (launch.size == 1 && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMIX_RANK")) {
         /* Alone, Open MPI needs neither its daemon, which wants ssh, nor a search for fabrics. */
         setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);

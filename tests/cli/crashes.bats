@@ -46,7 +46,7 @@ R
     ulimit -n 256
     R_DEFAULT_PACKAGES=NULL TMPDIR=$PWD/scratch run -1 rankfarm run s.R in.csv --retries 0 -j 1 -o out
     [[ $(tally out crash) == 101 && $(tally out ok) == 202 ]]
-    [[ -z $(ls scratch) ]]
+    [[ -z $(ls --ignore="ompi.*" scratch) ]] # Open MPI 5 leaves a folder of its own
 }
 
 @test "a retry has the same seed, and --retries bounds it" {

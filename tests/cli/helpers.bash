@@ -26,7 +26,7 @@ is_open_mpi() {
 # launch N COMMAND...: runs COMMAND under the build's launcher.
 launch() {
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
-        timeout 100 "$MPIEXEC" -n "$@" </dev/null
+        PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe timeout 100 "$MPIEXEC" -n "$@" </dev/null
 }
 
 # numbers N: prints a CSV file with one column, i, from 1 to N.
