@@ -11,16 +11,16 @@ function stamp(seconds) {
     return isNaN(date) ? String(seconds) : date.toISOString().replace("T", " ");
 }
 
-// At most five pairs of a time, in seconds, and its label.
+// A few pairs of a time, in seconds, and its label.
 function calendarTicks(low, high, dated) {
     const least = (high - low) / 4.2;
     if (least < 20 * DAY) {
         const step = clockStep(Math.max(least, dated ? DAY : 1));
-        const [from, to] = step >= DAY ? [0, 10] : [step < 3600 ? 11 : 5, step < 60 ? 19 : 16];
-        return multiples(low, high, step).map((time) => [time, stamp(time).slice(from, to)]);
+        const part = (time) => (time % DAY ? [11, step < 60 ? 19 : 16] : [step < DAY ? 5 : 0, 10]);
+        return multiples(low, high, step).map((time) => [time, stamp(time).slice(...part(time))]);
     }
     const months = least / (30.44 * DAY);
-    const step = [1, 2, 3, 6, 12].find((size) => size >= months) ?? 12 * roundStep(months / 12);
+    const step = [1, 2, 3, 6, 12].find((size) => size >= months) ?? 12 * roundStep(Math.max(months / 18, 1));
     const month = (time) => new Date(time * 1000).getUTCFullYear() * 12 + new Date(time * 1000).getUTCMonth();
     return multiples(month(low), month(high), step)
         .map((index) => new Date(0).setUTCFullYear(Math.floor(index / 12), index % 12) / 1000)
@@ -98,7 +98,7 @@ function seriesCard(series, settings) {
         drawn < series.points && `Last ${count(drawn)} of ${count(series.points)} points`,
     ];
     return html("article.card",
-        html("div.row.apart", html("h3", html("bdi", series.name)), html("span.soft.small", series.model)),
+        html("div.row.apart", html("h3", html("bdi", settings.by ? series.name : settings.value)), html("span.soft.small", series.model)),
         "message" in series && html("div.failed.small", "Failed: ", html("bdi", series.message)),
         seriesChart(series, settings),
         notes.filter(Boolean).map((note) => html("div.soft.small", note)));

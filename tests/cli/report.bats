@@ -16,6 +16,17 @@ browse() {
     ! grep CONSOLE browser.log
 }
 
+# series COUNT: prints monthly series named "shop 1" and so on.
+series() {
+    awk -v count="$1" 'BEGIN {
+        print "shop,month,sales"
+        srand(1)
+        for (s = 1; s <= count; s++)
+            for (t = 0; t < 24; t++)
+                printf "shop %d,%d-%02d-01,%.2f\n", s, 2020 + t / 12, t % 12 + 1, 50 + t + 9 * rand()
+    }'
+}
+
 @test "the page shows failures and times, and users' text stays text" {
     echo 'task <- function(name) if (name == "slow") Sys.sleep(0.3) else stop(name)' >task.R
     printf '%s\n' name slow '</script><img src=x onerror=alert(1)><!--' >tasks.csv
@@ -45,4 +56,31 @@ browse() {
     numbers 100000 | cmp - tasks.csv
     run -2 rankfarm report out --match x
     says "not a forecast run"
+}
+
+@test "a forecast run has scores, and series that can be searched" {
+    series 14 >sales.csv
+    run -0 rankfarm forecast sales.csv --by shop --order month --value sales --holdout 4 -o out -j 1
+    mean=$(awk -F, 'NR > 1 { sum += $2 } END { printf "%.3f", sum / 14 }' out/scores.csv)
+    says "mean sMAPE $mean, seasonal naive"
+    [[ $(head -n 1 out/scores.csv) == shop,smape,mase,naive_smape,naive_mase ]]
+
+    rankfarm report out
+    run -0 browse out/report.html '
+        const box = document.querySelector("input");
+        box.value = "SHOP 13";
+        box.dispatchEvent(new Event("input"));
+        const shapes = [...document.querySelectorAll("article :is(.band, .past, .held, .mean)")];
+        const chart = document.querySelector("article svg");
+        chart.dispatchEvent(new PointerEvent("pointermove", {clientX: chart.getBoundingClientRect().right}));
+        document.body.append("drawn: " + shapes.filter((shape) => shape.getBBox().width > 10).length)'
+    says $'shop 13\nARIMA('
+    says "1 of 1 series"
+    says "Mean MASE"
+    says "drawn: 5"
+    says $'2021-12-01\nobserved '"$(awk -F, '$1 == "shop 13" { last = $3 + 0 } END { print last }' sales.csv)"
+
+    rankfarm report out --match "shop 1"
+    run -0 browse out/report.html
+    says "6 of 6 series"
 }
