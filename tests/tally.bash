@@ -7,7 +7,11 @@ record() {
     local file=$1 limit=$2 status=0 started=$SECONDS name planned ran
     shift 2
     name=$(basename "$file" .tap)
-    timeout --kill-after=10 "$limit" "$@" >"$file" 2>&1 </dev/null || status=$?
+    # timeout makes a process group, which Ctrl-C would miss. `&` alone would ignore SIGINT.
+    env --default-signal=INT,QUIT timeout --kill-after=10 "$limit" "$@" >"$file" 2>&1 </dev/null &
+    trap 'kill $!; exit 130' INT TERM HUP
+    wait $! || status=$?
+    trap - INT TERM HUP
     planned=$(awk '/^1\.\.[0-9]+$/ { n += substr($0, 4); seen = 1 } END { if (seen) print n }' "$file")
     ran=$(grep -acE '^(not )?ok [0-9]' "$file") || true
     if ((status == 124 || status == 137)); then

@@ -25,7 +25,7 @@ offers() {
 @test "every command's help has an example and fits 80 columns" {
     (($(commands | wc -l) >= 7))
     for command in '' $(commands); do
-        rankfarm $command --help >text
+        rankfarm ${command:+"$command"} --help >text
         grep -A1 '^Example:' text | grep -q "rankfarm $command"
         run -1 grep '.\{81\}' text
     done
