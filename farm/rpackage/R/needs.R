@@ -1,50 +1,5 @@
 # What a function needs of the session: global variables, local ones and packages.
-#
-# The globals package says which names a function's code uses, and those answers are kept. Their
-# values are looked up afresh for every call.
-
-# With these a function can reach a variable that only a string names.
-by_name <- c(
-  "get", "get0", "mget", "exists", "do.call", "match.fun", "lapply", "sapply", "vapply", "mapply",
-  "apply", "tapply", "outer", "Map", "Reduce", "Filter", "aggregate"
-)
-
-strings_in <- function(code) {
-  if (is.character(code)) {
-    return(code[!is.na(code) & nzchar(code) & nchar(code, "bytes") < 256L])
-  }
-  if (is.call(code) || is.pairlist(code)) unlist(lapply(as.list(code), strings_in))
-}
-
-analyse <- function(code) {
-  symbols <- unique(c(unlist(lapply(code[[1L]], all.names)), all.names(code[[2L]])))
-  own <- names(code[[1L]])
-  # Loading the globals package takes longer than a small call does.
-  if (all(symbols %in% c(own, "{", "(", "+", "-", "*", "/", "^"))) {
-    return(character())
-  }
-  fun <- as.function(c(code[[1L]], list(code[[2L]])), envir = globalenv())
-  # The liberal method also has a name that is assigned only after it is read, or in one branch.
-  used <- globals::findGlobals(fun, method = "liberal", dotdotdot = "ignore")
-  used <- c(used, globals::findGlobals(fun, method = "ordered", dotdotdot = "ignore"))
-  if (any(used %in% by_name)) used <- c(used, strings_in(code))
-  used <- setdiff(used, own)
-  if (!"..." %in% own && any(grepl("^[.][.]([.]|[0-9]+$)", symbols))) used <- c(used, "...")
-  unique(used[!grepl("^[.][.][0-9]+$", used)])
-}
-
-names_used_by <- function(fun) {
-  code <- list(formals(fun), body(fun))
-  for (known in session$analysed) {
-    if (identical(known$code, code)) {
-      return(known$used)
-    }
-  }
-  used <- analyse(code)
-  kept <- session$analysed[seq_len(min(length(session$analysed), 199L))]
-  session$analysed <- c(list(list(code = code, used = used)), kept)
-  used
-}
+# Values are looked up afresh for every call.
 
 # Whether serialize() would copy the environment, and not just name it.
 is_local <- function(env) !identical(env, emptyenv()) && !identical(topenv(env, emptyenv()), env)
@@ -58,6 +13,14 @@ find_home <- function(name, env) {
     env <- parent.env(env)
   }
   NULL
+}
+
+# The search evaluates arguments, which can fail.
+finds_function <- function(name, env) {
+  if (!is_local(env)) {
+    return(exists(name, env, mode = "function"))
+  }
+  tryCatch(exists(name, env, mode = "function"), error = function(e) FALSE)
 }
 
 position_in <- function(env, envs) {
@@ -92,7 +55,9 @@ take_function <- function(fun, needs) {
   if (is.null(env) || isNamespace(env)) {
     return(fun)
   }
-  take_names(names_used_by(fun), env, needs)
+  used <- names_used_by(fun)
+  called <- if (length(used$strings) > 0L) used$strings[vapply(used$strings, finds_function, NA, env)]
+  take_names(c(used$names, called), env, needs)
   if (is_local(env) && !is.object(fun) && identical(topenv(env, emptyenv()), globalenv())) {
     environment(fun) <- stand_in(env, needs)
   }
@@ -187,7 +152,7 @@ take_names <- function(names, env, needs) {
       if (take_variable(name, home, needs)) break
       # A call passes over what is no function, so one further out may be meant as well.
       outside <- parent.env(home)
-      home <- if (exists(name, outside, mode = "function")) find_home(name, outside)
+      home <- if (finds_function(name, outside)) find_home(name, outside)
     }
   }
 }

@@ -1,0 +1,121 @@
+#!/usr/bin/env bats
+# What the R package does between sessions, under signals and under launchers. The rest of it is
+# tested in farm/rpackage/inst/tinytest.
+
+load helpers
+
+teardown() {
+    [[ -z ${session-} ]] || kill -KILL "$session" 2>/dev/null || true
+}
+
+# Tasks above 4 leave their process's id and wait for the file "open".
+gated_script() {
+    cat >gated.R <<'EOF'
+library(rankfarm)
+factor <- 2
+task <- function(i) {
+  if (i > 4 && !file.exists("open")) {
+    cat(Sys.getpid(), "\n", file = "waiting", append = TRUE)
+    while (!file.exists("open")) Sys.sleep(0.05)
+  }
+  cat(i, "\n", file = "ran", append = TRUE)
+  i * factor
+}
+EOF
+    cat >>gated.R
+}
+
+have_ended() {
+    local pid
+    for pid; do
+        [[ $(ps -o stat= -p "$pid") != [^Z]* ]] || return 1
+    done
+}
+
+@test "Ctrl-C ends the running tasks and leaves the pool usable" {
+    gated_script <<'EOF'
+pool <- farm_start(2)
+cat(tryCatch(farm_lapply(5:9, task, pool = pool), interrupt = function(e) "interrupted"), "\n")
+cat(unlist(farm_lapply(1:4, task, pool = pool)), "\n")
+EOF
+    setsid env --default-signal=INT Rscript gated.R >out 2>&1 3>&- &
+    session=$!
+    await test -s waiting
+    kill -INT -- "-$session"
+    wait "$session"
+    [[ $(<out) == $'interrupted \n2 4 6 8 ' ]]
+}
+
+@test "a killed session takes its pool along, and another session resumes its run" {
+    gated_script <<'EOF'
+pool <- farm_start(2)
+writeLines(pool$scratch, "scratch")
+if (file.exists("open")) for (i in 1:3) task(0) # so that R compiles it
+cat(unlist(farm_lapply(1:6, task, pool = pool, dir = "run")))
+EOF
+    TMPDIR=$PWD Rscript gated.R >out 2>&1 3>&- &
+    session=$!
+    await test -s waiting
+    await bash -c 'rankfarm status run --json | jq -e ".counts.ok == 4"'
+    supervisor=$(pgrep -P "$session")
+    kill -KILL "$session"
+    # shellcheck disable=SC2046 # one id a line
+    await have_ended "$supervisor" $(<waiting)
+    [[ ! -e $(<scratch) ]]
+
+    touch open
+    run -0 Rscript -e 'source("gated.R", keep.source = TRUE)'
+    [[ $output == "2 4 6 8 10 12" ]]
+    [[ $(grep -v '^0' ran | sort | xargs) == "1 2 3 4 5 6" ]]
+    run -0 rankfarm replay run 5
+    says "[1] 10"
+}
+
+@test "at a job's deadline a call stops, and R exits with 75" {
+    gated_script <<<'farm_lapply(1:6, task, workers = 1, dir = "run"); cat("went on")'
+    RANKFARM_DEADLINE=$(date +%s) run -75 Rscript gated.R
+    says "stopped at the job's deadline"
+    [[ $output != *"went on"* ]]
+    touch open
+    run -0 Rscript gated.R
+    says "went on"
+}
+
+@test "a pool that is killed during a call is an error, and a new one works" {
+    cat >lost.R <<'EOF'
+library(rankfarm)
+pool <- farm_start(1)
+rank <- system2("pgrep", c("-x", "rankfarm", "-P", Sys.getpid()), stdout = TRUE)
+try(farm_lapply(1, function(i) tools::pskill(as.integer(rank), tools::SIGKILL) + Sys.sleep(60), pool = pool))
+cat(dir.exists(pool$scratch), unlist(farm_lapply(4, sqrt, workers = 1)))
+EOF
+    run -0 Rscript lost.R
+    says "the pool ended during the call"
+    says "FALSE 2"
+}
+
+@test "R under a launcher of several ranks is told what to do, and of one rank it works" {
+    echo 'print(rankfarm::farm_start(2))' >start.R
+    run ! launch 2 Rscript start.R
+    says "Run plain Rscript, without the launcher, and pass workers = 2"
+    run -0 launch 1 Rscript start.R
+    says "pool of 2 workers"
+}
+
+@test "serve refuses to run without a session" {
+    run -2 rankfarm serve -j 1 </dev/null
+    says "rank 0 has no link to an R session"
+}
+
+@test "in a Slurm allocation, pools use its ranks" {
+    cat >ranks.R <<'EOF'
+library(rankfarm)
+first <- farm_lapply(1:2, sqrt)
+pool <- farm_start()
+cat("workers", pool$workers, unlist(farm_lapply(c(4, 9), sqrt, pool = pool)), "\n")
+EOF
+    run "$ROOT/tests/with-slurm" salloc --ntasks 3 Rscript ranks.R </dev/null 3>&-
+    ((status != 77)) || skip "Slurm needs its packages, root and the right to make namespaces"
+    says "workers 3 2 3"
+    ((status == 0))
+}
