@@ -62,11 +62,11 @@ expect_equal(enclosing(, 1, 2), list(15, 3, FALSE))
 # Nothing of one call reaches the next.
 once(function(i) {
   assign("left", scale_up(1), globalenv())
-  options(left.over = TRUE)
+  base::options(left.over = TRUE)
   library(splines)
 })
-probe <- function(i) c(ls(globalenv()), getOption("left.over"), grep("splines", search()))
-expect_identical(once(probe), character())
+probe <- function(i) list(ls(globalenv()), getOption("left.over"), grep("splines", search()))
+expect_identical(once(probe), list(character(), NULL, integer()))
 
 # The session's packages, folder, library paths and contrasts are the workers' too.
 library(splines)
