@@ -68,6 +68,7 @@ int command_doctor(const struct options *options)
     unsigned ranks = allocation_ranks() > 2 ? allocation_ranks() : 2;
     if (options->jobs)
         ranks = (unsigned)options->jobs;
+    world_leave_lone_step();
     if (world_launch().variable || ranks == 1)
         return examine_as_rank(options);
     struct error error;

@@ -155,7 +155,8 @@ int station_run(const struct options *options, const char *program,
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0)
             open("/dev/null", O_RDWR);
-    if (!world_launch().variable) {
+    const bool lone = world_leave_lone_step();
+    if (!world_launch().variable && (options->jobs > 0 || !lone)) {
         const unsigned ranks = options->jobs ? (unsigned)options->jobs
                                              : launcher_default_ranks((unsigned)options->threads);
         if (ranks > 1)

@@ -21,7 +21,11 @@ unsigned launcher_default_ranks(unsigned threads)
 {
     if (allocation_ranks() > 1)
         return allocation_ranks();
-    return allocation_cpus() > threads ? allocation_cpus() / threads : 1;
+    /* Not every cluster confines a job to its share of a node. */
+    const char *granted = getenv("SLURM_CPUS_ON_NODE");
+    const unsigned share = granted ? (unsigned)strtoul(granted, NULL, 10) : UINT_MAX;
+    const unsigned cpus = allocation_cpus() < share ? allocation_cpus() : share;
+    return cpus > threads ? cpus / threads : 1;
 }
 
 static bool is_set(const char *variable)
@@ -42,6 +46,8 @@ static const char **add_flags(const char **at, const char *transport)
         *at++ = "--allow-run-as-root";
     if (local && OMPI_MAJOR_VERSION < 5) {
         setenv("OMPI_MCA_plm", "isolated", 0); /* so that ssh is not needed */
+        if (!is_set("OMPI_MCA_oob_tcp_if_exclude")) /* nor any network */
+            setenv("OMPI_MCA_oob_tcp_if_include", "lo", 0);
         setenv("OMPI_MCA_ras", "^slurm,gridengine,tm,lsf", 0);
     }
     /* Open MPI's search for fabrics takes longer than starting R. */

@@ -61,6 +61,29 @@ struct launch world_launch(void)
     return (struct launch){NULL, 1, 0};
 }
 
+bool world_leave_lone_step(void)
+{
+    static const char *const variables[] = {"SLURM_STEP_NUM_TASKS",
+                                            "SLURM_STEP_ID",
+                                            "SLURM_STEPID",
+                                            "SLURM_MPI_TYPE",
+                                            "PMI_FD",
+                                            "PMI_RANK",
+                                            "PMI_SIZE",
+                                            "PMIX_RANK",
+                                            "PMIX_NAMESPACE"};
+    const int tasks = number_in("SLURM_STEP_NUM_TASKS");
+    const bool shell = getenv("SLURM_PTY_PORT") != NULL;
+    if (tasks != 1 || getenv("OMPI_COMM_WORLD_SIZE") || world_is_under_hydra() ||
+        number_in("PMI_SIZE") > 1)
+        return false;
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        unsetenv(variables[i]);
+    /* The step holds its CPUs, so further ranks can only be started here, without srun. */
+    setenv("SLURM_NTASKS", "1", 1);
+    return !shell;
+}
+
 bool world_is_under_hydra(void)
 {
     return getenv("MPI_LOCALNRANKS") != NULL;

@@ -24,6 +24,11 @@ struct launch {
 
 struct launch world_launch(void);
 
+/* In a Slurm step of one task, which MPI has no need to join and often cannot, removes the step's
+ * variables, so that there is no launcher. Returns whether srun meant this program to be that one
+ * task, rather than a shell in which it was typed. */
+bool world_leave_lone_step(void);
+
 /* Whether MPICH's own launcher started this rank, and not srun. */
 bool world_is_under_hydra(void);
 

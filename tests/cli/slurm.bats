@@ -120,3 +120,15 @@ EOF
     }
     in_slurm scenario
 }
+
+@test "a step of one task needs no PMI, and -j starts ranks inside it" {
+    echo 'task <- function(i) i' >a.R
+    numbers 8 >tasks.csv
+    scenario() {
+        unset OMPI_MCA_oob_tcp_if_include OMPI_MCA_btl_tcp_if_include
+        srun -n 1 rankfarm run a.R tasks.csv -o one 2>&1 | grep 'on 1 worker'
+        srun -n 1 -c 2 rankfarm run a.R tasks.csv -j 2 -o two 2>&1 | grep 'on 2 workers'
+    }
+    in_slurm scenario
+    cmp one/results.csv two/results.csv
+}
