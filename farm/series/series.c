@@ -125,6 +125,8 @@ static bool check_regular(struct series *series, struct buffer *why)
     if (count > 0) {
         buffer_add_text(why, "; the others are ");
         calendar_describe(series->calendar, why);
+        if (dates->axis == AXIS_NUMBER && dates->at[0] > 10000)
+            buffer_add_text(why, ". If these numbers stand for dates, write them as dates");
     }
     return count == 0;
 }
@@ -203,6 +205,8 @@ static bool lay_out_rows(struct series *series, const struct request *request,
                       series->length, series->length == 1 ? "" : "s");
     else
         series->length -= kept;
+    if (series->length == 1 && series->warning.size == 0) /* often a misspelt name */
+        buffer_add_text(&series->warning, "only one value to fit, so the intervals mean nothing");
     return why->size == 0 && !why->failed;
 }
 

@@ -74,6 +74,11 @@ static bool decide_type(const struct verdict *verdict)
                : column->type == COLUMN_DOUBLE ? verdict_on_numbers(verdict)
                                                : verdict_on_dates(verdict);
     column->type = COLUMN_TEXT;
+    if (column->measures && (uint64_t)census->units * 2 > census->filled)
+        return verdict_refuse(
+            verdict, TRAIT_UNIT,
+            "is not a plain number; with --types '%s=double', 5%% is 0.05 and $5 is 5",
+            column->name);
     if (column->measures) {
         column->forced = census_has(census, TRAIT_CODE) || census->numbers == 0;
         return verdict_on_numbers(verdict) &&

@@ -87,6 +87,7 @@ CSV
     forecast in.csv --by shop --value sold --horizon 2
     [ "$(cells fc/results.csv 2)" = "2024-01-31 2024-02-29 2024-01-31 2024-02-29 2023-10-31 2023-11-30" ]
     [ "$(cells fc/results.csv 3 | xargs printf '%.2f ')" = "5.00 5.00 7.00 7.00 2.00 2.00 " ]
+    grep -q '^one,.*only one value' fc/status.csv
 }
 
 @test "bad dates fail only their series, and are named" {
@@ -163,4 +164,9 @@ CSV
     [ "$(cells fc/results.csv 1)" = 2024-02-01 ]
     run -2 forecast in.csv --value a --level 0.95
     says "--level takes percentages"
+    printf '%s\n' share 5% 5% >in.csv
+    run -2 forecast in.csv --fresh
+    says "--types 'share=double'"
+    forecast in.csv --types share=double --horizon 1 --fresh
+    [ "$(cells fc/results.csv 2)" = 0.05 ]
 }

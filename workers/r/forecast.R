@@ -27,7 +27,8 @@ plan_forecast <- function(setup) {
     bounds <- lapply(seq_along(setup$levels), function(i) {
       c(as.matrix(ahead$lower)[steps, i], as.matrix(ahead$upper)[steps, i])
     })
-    routine("forecast_result", as.double(c(ahead$mean[steps], unlist(bounds))), trimws(ahead$method))
+    columns <- as.double(c(ahead$mean[steps], unlist(bounds)))
+    routine("forecast_result", columns, trimws(ahead$method))
   }
   new_plan(quote(task(fields)), frame_for("task", task), quote(fields), fun = task)
 }
