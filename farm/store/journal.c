@@ -30,7 +30,9 @@ bool journal_open(struct journal *journal, int fd, const char *name, uint64_t si
                   struct error *error)
 {
     *journal = (struct journal){.fd = fd, .name = name, .size = size};
-    if (ftruncate(fd, (off_t)size) == 0 && lseek(fd, 0, SEEK_END) >= 0)
+    /* ext4 writes a file out as it is closed if it was ever cut to nothing, even from nothing. */
+    if (lseek(fd, 0, SEEK_END) == (off_t)size ||
+        (ftruncate(fd, (off_t)size) == 0 && lseek(fd, 0, SEEK_END) >= 0))
         return true;
     journal->cause = errno;
     return complain(journal, error);
