@@ -15,9 +15,9 @@ record() {
     planned=$(awk '/^1\.\.[0-9]+$/ { n += substr($0, 4); seen = 1 } END { if (seen) print n }' "$file")
     ran=$(grep -acE '^(not )?ok [0-9]' "$file") || true
     if ((status == 124 || status == 137)); then
-        echo "not ok 0 $name was stopped after $((SECONDS - started)) seconds" >>"$file"
+        printf "\nnot ok 0 %s\n" "$name was stopped after $((SECONDS - started)) seconds" >>"$file"
     elif [[ $planned != "$ran" ]] || { ((status != 0)) && tally "$file" >/dev/null; }; then
-        echo "not ok 0 $name ran $ran of ${planned:-its} tests, with exit status $status" >>"$file"
+        printf "\nnot ok 0 %s\n" "$name ran $ran of ${planned:-its} tests, with exit status $status" >>"$file"
     fi
     local count shown
     count=$(tally "$file") || shown=$(grep -av '^ok ' "$file" | tail -n 200 | sed 's/^/    /')

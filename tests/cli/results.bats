@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What R values become in results.csv.
+# bats file_tags=any-mpi
 
 load helpers
 
