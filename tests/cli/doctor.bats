@@ -39,7 +39,7 @@ void start(void) { pthread_t thread; pthread_create(&thread, 0, idle, 0); }' |
 }
 
 @test "doctor says what to do when the launcher cannot start ranks" {
-    run -1 env OMPI_MCA_pml=absent UCX_TLS=absent rankfarm doctor
+    run -1 env OMPI_MCA_pml=absent UCX_TLS=absent FI_PROVIDER=absent rankfarm doctor
     says 'Trial tasks  3 ran'
     says "$MPIEXEC"
     says Problem

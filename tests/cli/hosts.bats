@@ -3,10 +3,10 @@
 
 load helpers
 
-# on_hosts COMMAND...: runs it on host1, with ${across[@]} standing for the launcher.
+# on_hosts COMMAND...: runs it on host1, as `run` does.
 on_hosts() {
-    run timeout 100 "$ROOT/tests/with-hosts" env OMPI_MCA_pml=ucx OMPI_ALLOW_RUN_AS_ROOT=1 \
-        OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "$@" </dev/null
+    run timeout 100 "$ROOT/tests/with-hosts" env OMPI_MCA_pml=ucx I_MPI_PERHOST=1 \
+        OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "$@" </dev/null
     ((status != 77)) || skip "$output"
     echo "$output"
 }

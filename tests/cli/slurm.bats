@@ -106,6 +106,26 @@ EOF
     [[ -f out/results.partial.csv ]]
 }
 
+@test "an R script uses the job's ranks, stops at its deadline, and resumes" {
+    gated_tasks
+    cat >>gated.R <<'EOF'
+results <- rankfarm::farm_map(data.frame(i = 1:8), task, dir = "out")
+write.csv(results, "results.csv", row.names = FALSE, quote = FALSE)
+EOF
+    scenario() {
+        unset R_LIBS
+        job=$(rankfarm submit slurm --ranks 3 --time 10s --requeue -- Rscript gated.R)
+        await grep -q 'is queued again' "rankfarm-$job.out" 2>/dev/null
+        touch open
+        ends_with "$job" 0
+        scontrol show job "$job" | grep Restarts=1
+    }
+    in_slurm scenario
+    diff expected.csv results.csv
+    [[ ! -e .RData ]]
+    [[ $(compgen -G 'waiting-*' | wc -l) == 3 ]]
+}
+
 @test "srun with the wrong PMI is refused" {
     echo 'task <- function() 1' >a.R
     if is_open_mpi; then printf '%s\n' pmi2 none; else printf '%s\n' pmix none; fi >wrong
