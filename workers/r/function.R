@@ -1,9 +1,9 @@
 # Jobs from the R package: a function, with what it needs of the session that sent it.
 #
-# The set-up has the session's `libraries`, working `folder` and `options`, the `packages` to attach
-# and `namespaces` to load, and the `payload`: `fun`, its `arguments` and its `globals`, serialised
-# apart since reading them may load packages. With `fields`, tasks are a table's rows or groups as
-# for plan_table(), and `levels` has an empty factor for each column that travels as text.
+# The set-up has the `session`: its `libraries`, working `folder` and `options`, the `packages` to
+# attach and the `namespaces` to load. Its `payload` is `fun` with its `arguments` and `globals`,
+# serialised apart since reading them may load packages. With `fields`, tasks are a table's rows or
+# groups as for plan_table(), and `levels` has an empty factor for each column that travels as text.
 
 # Leaves the global environment as the profiles did.
 forget_globals <- function() {
@@ -14,43 +14,35 @@ forget_globals <- function() {
     state$first_folder <- getwd()
   }
   names <- names(globalenv())
-  if (length(names) > 1L) rm(list = names[names != ".Random.seed"], envir = globalenv())
-  list2env(state$globals, globalenv())
+  if (any(names != ".Random.seed")) rm(list = names[names != ".Random.seed"], envir = globalenv())
+  if (length(state$globals) > 0L) list2env(state$globals, globalenv())
 }
 
 # A package from an earlier call could mask one of this call's functions.
 attach_only <- function(packages) {
-  if (identical(list(packages, search()), state$attached)) {
-    return()
-  }
   for (name in setdiff(search(), state$first_search)) {
     suppressWarnings(detach(name, character.only = TRUE, force = TRUE))
   }
   for (package in packages) {
     suppressPackageStartupMessages(library(package, character.only = TRUE, warn.conflicts = FALSE))
   }
-  state$attached <- list(packages, search())
 }
 
-# A host that lacks the session's folder stays where the pool started.
-enter_folder <- function(folder) {
-  if (identical(folder, getwd())) {
-    return()
-  }
-  if (is.null(folder) || !dir.exists(folder)) folder <- state$first_folder
-  if (!is.null(folder)) setwd(folder)
-}
+surroundings <- function() list(search(), .libPaths(), getwd())
 
-adopt_session <- function(setup) {
-  forget_globals()
-  state$sourced <- NULL
-  if (!identical(setup$libraries, .libPaths())) .libPaths(setup$libraries)
-  enter_folder(setup$folder)
-  if (!identical(setup$options, state$adopted)) options(state$adopted <- setup$options)
-  attach_only(setup$packages)
-  for (name in setup$namespaces) {
-    if (!isNamespaceLoaded(name)) suppressPackageStartupMessages(loadNamespace(name))
+# Returns whether anything had to change, as it seldom does between a session's calls.
+adopt_session <- function(session) {
+  if (identical(list(session, surroundings()), state$adopted)) {
+    return(FALSE)
   }
+  .libPaths(session$libraries)
+  # A host that lacks the session's folder stays where the pool started.
+  for (folder in c(state$first_folder, session$folder)) if (dir.exists(folder)) setwd(folder)
+  options(session$options)
+  attach_only(session$packages)
+  for (name in session$namespaces) suppressPackageStartupMessages(loadNamespace(name))
+  state$adopted <- list(session, surroundings())
+  TRUE
 }
 
 frame_with_dots <- function(...) environment()
@@ -98,10 +90,12 @@ with_factors <- function(plan, levels, group) {
 
 plan_function <- function(setup) {
   state$silent <- setup$silent
-  adopt_session(setup)
+  state$sourced <- NULL
+  forget_globals()
+  state$unchanged <- !adopt_session(setup$session)
   payload <- unserialize(setup$payload)
   setup$payload <- NULL
-  list2env(payload$globals, globalenv())
+  if (length(payload$globals) > 0L) list2env(payload$globals, globalenv())
   if (is.null(setup$fields)) {
     return(plan_elements(payload$fun, payload$arguments))
   }

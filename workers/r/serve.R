@@ -102,9 +102,10 @@ serve_jobs <- function() {
   state$depth <- sys.nframe() + 1L
   restore <- as.call(list(restore_state))
   while (!is.null(routine("run_tasks", state$plan, restore, state$devices))) {
+    state$unchanged <- FALSE # a plan may say that what keep_state() kept still holds
     state$plan <- make_plan(routine("job_setup"))
     state$place <- NULL
-    keep_state()
+    if (!state$unchanged) keep_state()
     routine("job_ready")
   }
   TRUE

@@ -2,18 +2,10 @@
 # Values are looked up afresh for every call.
 
 # Whether serialize() would copy the environment, and not just name it.
-is_local <- function(env) !identical(env, emptyenv()) && !identical(topenv(env, emptyenv()), env)
+is_local <- function(env) .Call(C_inspect_is_local, env)
 
 # Where `name` is bound. NULL also for what every worker has: base, and a package's namespace.
-find_home <- function(name, env) {
-  while (!isNamespace(env) && !identical(env, baseenv()) && !identical(env, emptyenv())) {
-    if (exists(name, env, inherits = FALSE)) {
-      return(env)
-    }
-    env <- parent.env(env)
-  }
-  NULL
-}
+find_home <- function(name, env) .Call(C_inspect_home, name, env)
 
 # The search evaluates arguments, which can fail.
 finds_function <- function(name, env) {
@@ -57,7 +49,7 @@ take_function <- function(fun, needs) {
   }
   used <- names_used_by(fun)
   called <- if (length(used$strings) > 0L) used$strings[vapply(used$strings, finds_function, NA, env)]
-  take_names(c(used$names, called), env, needs)
+  if (!is.null(used)) take_names(c(used$names, called), env, needs)
   if (is_local(env) && !is.object(fun) && identical(topenv(env, emptyenv()), globalenv())) {
     environment(fun) <- stand_in(env, needs)
   }
@@ -159,12 +151,16 @@ take_names <- function(names, env, needs) {
 
 # S3 methods in the global environment, which no code names, for generics or classes that are met.
 take_methods <- function(needs) {
-  candidates <- grep(".", names(globalenv()), fixed = TRUE, value = TRUE)
-  for (name in sort(candidates[!startsWith(candidates, ".")], method = "radix")) {
-    if ((any(startsWith(name, paste0(needs$names, "."))) ||
-      any(endsWith(name, paste0(".", needs$classes)))) && is.function(globalenv()[[name]])) {
-      take_names(name, globalenv(), needs)
-    }
+  names <- names(globalenv())
+  names <- names[grepl(".", names, fixed = TRUE) & !startsWith(names, ".")]
+  if (length(names) == 0L) {
+    return()
+  }
+  generics <- paste0(needs$names, ".")
+  classes <- paste0(".", needs$classes)
+  for (name in names) {
+    met <- any(startsWith(name, generics), endsWith(name, classes))
+    if (met && is.function(globalenv()[[name]])) take_names(name, globalenv(), needs)
   }
 }
 
@@ -187,7 +183,8 @@ find_needs <- function(job, export, record) {
   needs$record <- record
   needs$values <- list()
   fun <- take_function(job$fun, needs)
-  arguments <- lapply(job$arguments, take_value, needs)
+  arguments <- job$arguments
+  if (length(arguments) > 0L) arguments <- lapply(arguments, take_value, needs)
   take_contents(job$table$columns, needs)
   for (name in export) {
     if (!exists(name, job$caller)) refuse("export names ", name, ", but there is no such object")
@@ -198,7 +195,7 @@ find_needs <- function(job, export, record) {
   if (length(needs$names) + length(needs$classes) > 0L) take_methods(needs)
   attached <- if (!is.null(needs$attached)) search()
   list(
-    fun = fun, arguments = arguments, globals = as.list(needs$globals, all.names = TRUE),
+    fun = fun, arguments = arguments, globals = as.list.environment(needs$globals, TRUE),
     packages = if (!is.null(attached)) substring(rev(attached[attached %in% needs$attached]), 9L),
     namespaces = namespaces_for(needs$classes), values = needs$values
   )

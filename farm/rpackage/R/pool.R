@@ -33,7 +33,7 @@ launched_copies <- function() {
 
 # Returns at once, so that the caller can work while the ranks start.
 spawn_pool <- function(workers, threads) {
-  check_whole(workers, "workers", 1, optional = TRUE)
+  if (!is.null(workers)) check_whole(workers, "workers", 1)
   check_whole(threads, "threads", 1)
   copies <- launched_copies()
   if (copies > 1L) {
@@ -50,23 +50,22 @@ spawn_pool <- function(workers, threads) {
   )
   pool <- new.env(parent = emptyenv())
   pool$handle <- .Call(C_pool_start, command, copies == 1L)
-  pool$busy <- pool$unfinished <- FALSE
   class(pool) <- "rankfarm_pool"
   pool
 }
 
 await_pool <- function(pool) {
   ready <- .Call(C_pool_await_ready, pool$handle)
-  if (is.null(ready)) refuse_ended(pool, "the pool could not start")
+  if (is.null(ready)) refuse_ended(pool$handle, "the pool could not start")
   list2env(ready, pool)
   complaints <- .Call(C_pool_complaints, pool$handle)
   if (nzchar(complaints)) message(complaints, appendLF = FALSE)
   pool
 }
 
-refuse_ended <- function(pool, what) {
-  .Call(C_pool_stop, pool$handle, 0.5)
-  complaints <- trimws(.Call(C_pool_complaints, pool$handle))
+refuse_ended <- function(handle, what) {
+  .Call(C_pool_stop, handle, 0.5)
+  complaints <- trimws(.Call(C_pool_complaints, handle))
   refuse(what, if (nzchar(complaints)) ":\n", complaints)
 }
 

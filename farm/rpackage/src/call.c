@@ -1,4 +1,4 @@
-/* One call on a pool: begun, awaited in short steps, and finished whatever has happened. */
+/* One call on a pool: claimed, begun, awaited in short steps, and released whatever happens. */
 
 #include <fcntl.h>
 
@@ -11,6 +11,22 @@
 
 enum { OUTPUT_A_STEP = 1 << 20 };
 static const double step = 0.1;
+
+/* Waits for the end of a call that was cancelled. */
+SEXP call_claim(SEXP handle)
+{
+    struct pool *pool = pool_of(handle);
+    if (pool->claimed)
+        refuse("the pool is in the middle of another call");
+    while (pool->calling) {
+        R_CheckUserInterrupt();
+        pool_hear(pool_of(handle), step);
+        if (!pool->calling)
+            pool_tidy(pool);
+    }
+    pool->claimed = true;
+    return R_NilValue;
+}
 
 static double number(SEXP request, const char *name)
 {
@@ -46,7 +62,6 @@ SEXP call_begin(SEXP handle, SEXP request, SEXP texts, SEXP setup)
         put_counted(body, (struct bytes){(const uint8_t *)text, strlen(text) + 1});
     }
     rvalue_put(body, setup);
-    pool->cancelled = false;
     pool->calling =
         pool_send(pool->socket, (struct pool_head){.kind = POOL_CALL}, buffer_bytes(body));
     buffer_clear(body);
@@ -118,19 +133,17 @@ SEXP call_output(SEXP handle)
     return Rf_ScalarString(string_of((struct bytes){text, size}, CE_NATIVE));
 }
 
-/* Cancels a call that is still running. Returns whether the pool was idle within `seconds`. */
-SEXP call_finish(SEXP handle, SEXP seconds)
+/* Cancels the call if it is still running, and waits up to `seconds` for that. */
+SEXP call_release(SEXP handle, SEXP seconds)
 {
     struct pool *pool = R_ExternalPtrAddr(handle);
-    if (pool->calling && !pool->cancelled)
+    pool->claimed = false;
+    if (pool->calling)
         pool_send(pool->socket, (struct pool_head){.kind = POOL_CANCEL}, (struct bytes){0});
-    pool->cancelled = true;
     const double deadline = clock_seconds() + Rf_asReal(seconds);
-    while (pool->calling && pool->socket >= 0) {
-        if (clock_seconds() >= deadline)
-            return Rf_ScalarLogical(FALSE);
+    while (pool->calling && pool->socket >= 0 && clock_seconds() < deadline)
         pool_hear(pool, step / 2);
-    }
-    pool_tidy(pool);
-    return Rf_ScalarLogical(TRUE);
+    if (!pool->calling)
+        pool_tidy(pool);
+    return R_NilValue;
 }

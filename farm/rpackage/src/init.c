@@ -12,12 +12,13 @@ static const R_CallMethodDef calls[] = {
     ROUTINE(pool_start, 2), ROUTINE(pool_await_ready, 1), ROUTINE(pool_is_usable, 1),
     ROUTINE(pool_complaints, 1), ROUTINE(pool_stop, 2),
     ROUTINE(call_begin, 4), ROUTINE(call_await, 2), ROUTINE(call_output, 1),
-    ROUTINE(call_finish, 2),
+    ROUTINE(call_claim, 1), ROUTINE(call_release, 2),
     ROUTINE(tasks_write, 2), ROUTINE(harvest_new, 1),
     ROUTINE(run_open, 2), ROUTINE(run_close, 1), ROUTINE(run_about, 1), ROUTINE(run_labels, 1),
     ROUTINE(run_statuses, 1), ROUTINE(run_harvest, 2), ROUTINE(run_levels, 1),
     ROUTINE(run_table, 2), ROUTINE(run_inputs, 1),
-    ROUTINE(inspect_contents, 1), ROUTINE(inspect_hash, 1),
+    ROUTINE(inspect_contents, 1), ROUTINE(inspect_is_local, 1), ROUTINE(inspect_home, 2),
+    ROUTINE(inspect_hash, 1),
     {NULL, NULL, 0},
 };
 /* clang-format on */

@@ -1,8 +1,12 @@
 /* Looks into what a call sends to the workers, which may be lists of millions of items. */
 
-#include <stdlib.h>
+#include <Rversion.h>
 
 #include "package.h"
+
+#if R_VERSION < R_Version(4, 5, 0)
+#define R_ParentEnv ENCLOS
+#endif
 
 enum { CODE, CLASSES };
 
@@ -42,6 +46,26 @@ SEXP inspect_contents(SEXP object)
     look_into(object, found);
     UNPROTECT(1);
     return found;
+}
+
+static bool is_everywhere(SEXP environment)
+{
+    return environment == R_EmptyEnv || environment == R_BaseEnv || R_IsNamespaceEnv(environment);
+}
+
+SEXP inspect_is_local(SEXP environment)
+{
+    return Rf_ScalarLogical(environment != R_GlobalEnv && !is_everywhere(environment) &&
+                            !R_IsPackageEnv(environment));
+}
+
+SEXP inspect_home(SEXP name, SEXP environment)
+{
+    SEXP symbol = Rf_installTrChar(STRING_ELT(name, 0));
+    for (; !is_everywhere(environment); environment = R_ParentEnv(environment))
+        if (R_existsVarInFrame(environment, symbol))
+            return environment;
+    return R_NilValue;
 }
 
 struct hashing {

@@ -14,10 +14,11 @@ SEXP pool_complaints(SEXP handle);
 SEXP pool_stop(SEXP handle, SEXP seconds);
 
 /* call.c */
+SEXP call_claim(SEXP handle);
 SEXP call_begin(SEXP handle, SEXP request, SEXP texts, SEXP setup);
 SEXP call_await(SEXP handle, SEXP harvest);
 SEXP call_output(SEXP handle);
-SEXP call_finish(SEXP handle, SEXP seconds);
+SEXP call_release(SEXP handle, SEXP seconds);
 
 /* tasks.c */
 SEXP tasks_write(SEXP handle, SEXP table);
@@ -38,6 +39,8 @@ SEXP run_inputs(SEXP handle);
 
 /* inspect.c */
 SEXP inspect_contents(SEXP object);
+SEXP inspect_is_local(SEXP environment);
+SEXP inspect_home(SEXP name, SEXP environment);
 SEXP inspect_hash(SEXP object);
 
 /* An element of a named list, or NULL. */

@@ -22,8 +22,8 @@ struct pool {
     struct pool_head head; /* of the latest message */
     struct buffer body;
 
-    bool calling; /* until POOL_END has come */
-    bool cancelled;
+    bool claimed; /* by a call in R */
+    bool calling; /* until POOL_END has come, which may be after that call has returned */
     int tasks;
     int journal;
     int output;
