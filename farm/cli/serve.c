@@ -28,6 +28,7 @@ struct service {
     struct pool_head standing;
     uint64_t told_size; /* of the journal */
     double due;
+    int held; /* a large journal, or -1 */
 };
 
 struct folder_order {
@@ -101,6 +102,8 @@ static enum pool_end run_in_scratch(struct service *service, struct cursor setup
         return POOL_REFUSED;
     const enum round_end end = round_run(service->station->farm, &run, NULL, &plan, error);
     take_standing(service, run.ledger);
+    if (run.ledger->journal.size >= POOL_LARGE_JOURNAL)
+        service->held = fcntl(run.ledger->fd, F_DUPFD_CLOEXEC, 0);
     rundir_close(&run);
     return ends[end];
 }
@@ -186,8 +189,10 @@ static int lead(const struct station *station)
         return EXIT_USAGE;
     }
     struct error error;
-    struct service service = {
-        {watch, note}, station, .scratch = path_join(path_temporary(), "rankfarm-pool-XXXXXX")};
+    struct service service = {{watch, note},
+                              station,
+                              .scratch = path_join(path_temporary(), "rankfarm-pool-XXXXXX"),
+                              .held = -1};
     struct path made = service.scratch;
     if (!mkdtemp(made.text) || !realpath(made.text, service.scratch.text)) {
         error_system(&error, "cannot make a folder in %s", path_temporary());
@@ -199,11 +204,16 @@ static int lead(const struct station *station)
     while (going && !*station->stop) {
         if (!has_message(500))
             continue;
+        if (service.held >= 0)
+            close(service.held);
+        service.held = -1;
         going = pool_receive(SESSION, &head, &body) &&
                 (head.kind != POOL_CALL || run_call(&service, cursor_on(buffer_bytes(&body))));
         buffer_clear(&body);
     }
     buffer_free(&body);
+    if (service.held >= 0)
+        close(service.held);
     file_remove_tree(service.scratch.text);
     return EXIT_OK;
 }

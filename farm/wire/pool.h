@@ -10,11 +10,15 @@
 enum pool_kind {
     POOL_READY,    /* once, from rank 0; the body is the scratch folder */
     POOL_CALL,     /* from the session; see struct pool_call */
-    POOL_CANCEL,   /* from the session; it means nothing between calls */
+    POOL_CANCEL,   /* from the session, also between calls */
     POOL_PROGRESS, /* may be dropped when the session does not read */
     POOL_NOTE,     /* the body is for the user */
     POOL_END,      /* of a call; the body says why unless it is POOL_DONE */
 };
+
+/* Freeing so large a scratch journal takes time. So rank 0 holds it open until the next message,
+ * and the session sends a POOL_CANCEL once it has removed the name. */
+enum { POOL_LARGE_JOURNAL = 1 << 20 };
 
 enum pool_end { POOL_DONE, POOL_STOPPED, POOL_REFUSED, POOL_BROKEN };
 

@@ -48,10 +48,12 @@ adopt_session <- function(session) {
 frame_with_dots <- function(...) environment()
 
 plan_elements <- function(fun, arguments) {
-  frame <- do.call(frame_with_dots, arguments, quote = TRUE)
+  dots <- length(arguments) > 0L
+  frame <- if (dots) do.call(frame_with_dots, arguments, quote = TRUE) else frame_with_dots()
   parent.env(frame) <- globalenv()
   frame$FUN <- fun # nolint: object_name_linter.
-  new_plan(quote(FUN(x, ...)), frame, list(quote(x)), forced = 1L, fun = fun)
+  call <- if (dots) quote(FUN(x, ...)) else quote(FUN(x))
+  new_plan(call, frame, list(quote(x)), forced = 1L, fun = fun)
 }
 
 as_factor_like <- function(text, like) `attributes<-`(match(text, levels(like)), attributes(like))

@@ -70,7 +70,7 @@ SEXP call_begin(SEXP handle, SEXP request, SEXP texts, SEXP setup)
 
 static int open_scratch(const struct pool *pool, const char *name)
 {
-    return open(path_join(pool->scratch.text, name).text, O_RDONLY | O_CLOEXEC);
+    return open(path_join(pool->scratch.text, name).text, O_RDWR | O_CLOEXEC);
 }
 
 static void follow_journal(struct pool *pool, uint64_t end, SEXP harvest)

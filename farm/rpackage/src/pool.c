@@ -44,12 +44,22 @@ static void release(struct pool *pool)
     buffer_free(&pool->spare);
 }
 
+/* Making a file costs more than the rest of a small call's system calls, so those in use stay. */
+static void empty(const struct pool *pool, int fd, const char *name)
+{
+    if (pool->workers > 0 && (fd < 0 || ftruncate(fd, 0) != 0))
+        unlink(path_join(pool->scratch.text, name).text);
+}
+
 void pool_tidy(struct pool *pool)
 {
-    static const char *const names[] = {FILE_TASKS, FILE_JOURNAL, FILE_OUTPUT};
+    const bool large = pool->head.journal_size >= POOL_LARGE_JOURNAL;
+    empty(pool, pool->tasks, FILE_TASKS);
+    empty(pool, large ? -1 : pool->journal, FILE_JOURNAL);
+    empty(pool, -1, FILE_OUTPUT);
     release(pool);
-    for (size_t i = 0; pool->workers > 0 && i < sizeof names / sizeof *names; i++)
-        unlink(path_join(pool->scratch.text, names[i]).text);
+    if (large)
+        pool_send(pool->socket, (struct pool_head){.kind = POOL_CANCEL}, (struct bytes){0});
 }
 
 /* Another package's SIGCHLD handler may have reaped it already. */

@@ -42,7 +42,7 @@ struct pool *pool_of(SEXP handle);
  */
 bool pool_hear(struct pool *pool, double seconds);
 
-/* Closes and removes the latest call's scratch files, and frees its memory. */
+/* Empties the latest call's scratch files, and frees its memory. */
 void pool_tidy(struct pool *pool);
 
 #endif

@@ -156,7 +156,7 @@ SEXP tasks_write(SEXP handle, SEXP table)
 
     struct error error;
     const struct path path = path_join(pool->scratch.text, FILE_TASKS);
-    if ((pool->tasks = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0) {
+    if ((pool->tasks = open(path.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)) < 0) {
         error_system(&error, "cannot write %s", path.text);
         refuse(error.text);
     }
