@@ -5,7 +5,7 @@ load helpers
 
 # As the examples have it: the programs from PATH, and nothing that depends on the MPI.
 portable() {
-    sed -e "s|$(realpath "$BUILD")/bin/rankfarm|rankfarm|; s|$MPIEXEC|mpiexec|" \
+    sed -e "s|'\?$(realpath "$BUILD")/bin/rankfarm'\?|rankfarm|; s|$MPIEXEC|mpiexec|" \
         -e 's/ --bind-to none//; s/--mpi=pmi2/--mpi=pmix/'
 }
 
