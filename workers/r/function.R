@@ -13,9 +13,17 @@ forget_globals <- function() {
     state$first_search <- search()
     state$first_folder <- getwd()
   }
+  if (isTRUE(state$has_classes)) methods::cacheMetaData(globalenv(), attach = FALSE)
+  state$has_classes <- FALSE
   names <- names(globalenv())
   if (any(names != ".Random.seed")) rm(list = names[names != ".Random.seed"], envir = globalenv())
   if (length(state$globals) > 0L) list2env(state$globals, globalenv())
+}
+
+define_globals <- function(globals) {
+  list2env(globals, globalenv())
+  state$has_classes <- any(substr(names(globals), 1L, 6L) %in% c(".__C__", ".__T__"))
+  if (state$has_classes) methods::cacheMetaData(globalenv())
 }
 
 # A package from an earlier call could mask one of this call's functions.
@@ -97,7 +105,7 @@ plan_function <- function(setup) {
   state$unchanged <- !adopt_session(setup$session)
   payload <- unserialize(setup$payload)
   setup$payload <- NULL
-  if (length(payload$globals) > 0L) list2env(payload$globals, globalenv())
+  if (length(payload$globals) > 0L) define_globals(payload$globals)
   if (is.null(setup$fields)) {
     return(plan_elements(payload$fun, payload$arguments))
   }

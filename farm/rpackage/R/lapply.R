@@ -1,4 +1,5 @@
-# nolint start: object_name_linter. X and FUN are lapply()'s names, and stay clear of those in `...`.
+# X and FUN are lapply()'s names, and stay clear of those in `...`.
+# nolint start: object_name_linter.
 farm_lapply <- function(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, seed = NULL,
                         timeout = NULL, memory = NULL, retries = 1, on_error = "warn", dir = NULL,
                         fresh = FALSE, keep_results = FALSE, retry_failed = FALSE, export = NULL,
@@ -27,7 +28,9 @@ map_items <- function(items, fun, arguments, caller, request) {
   if (is.complex(items) || is.raw(items) || is.expression(items)) items <- as.list(items)
   job <- list(
     fun = fun, arguments = arguments, caller = caller, settings = c("the kind of call" = "lapply"),
-    table = list(rows = length(items), columns = list(x = items), shown = scalars, positional = TRUE)
+    table = list(
+      rows = length(items), columns = list(x = items), shown = scalars, positional = TRUE
+    )
   )
   run_job(job, request, function(run) .Call(C_run_harvest, run, harvest), harvest)
   harvest

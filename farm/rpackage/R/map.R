@@ -1,6 +1,7 @@
 # Tasks that are a data frame's rows or groups.
 
-# nolint start: object_name_linter. X and FUN are lapply()'s names, and stay clear of those in `...`.
+# X and FUN are lapply()'s names, and stay clear of those in `...`.
+# nolint start: object_name_linter.
 farm_map <- function(X, FUN, ..., reps = NULL, key = NULL, workers = NULL, threads = 1, pool = NULL,
                      seed = NULL, timeout = NULL, memory = NULL, retries = 1, on_error = "warn",
                      dir = NULL, fresh = FALSE, keep_results = FALSE, retry_failed = FALSE,
@@ -28,7 +29,8 @@ farm_map <- function(X, FUN, ..., reps = NULL, key = NULL, workers = NULL, threa
 farm_by <- function(X, by, FUN, ..., order = NULL, reps = NULL, workers = NULL, threads = 1,
                     pool = NULL, seed = NULL, timeout = NULL, memory = NULL, retries = 1,
                     on_error = "warn", dir = NULL, fresh = FALSE, keep_results = FALSE,
-                    retry_failed = FALSE, export = NULL, packages = NULL, progress = interactive()) {
+                    retry_failed = FALSE, export = NULL, packages = NULL,
+                    progress = interactive()) {
   # nolint end
   columns <- columns_of(X)
   job <- table_job(match.fun(FUN), list(...), parent.frame(), columns)

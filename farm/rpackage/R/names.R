@@ -5,7 +5,7 @@
 variable_getters <- c("get", "get0", "mget", "exists")
 function_getters <- c(
   "do.call", "match.fun", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "outer", "Map",
-  "Reduce", "Filter", "aggregate"
+  "Reduce", "Filter", "aggregate", "UseMethod"
 )
 
 strings_in <- function(code) {
@@ -38,7 +38,9 @@ analyse <- function(formals, body) {
     return(NULL)
   }
   used <- find_globals(formals, body)
-  if (is.call(body) && "if" %in% used) used <- c(used, find_globals(formals, without_branches(body)))
+  if (is.call(body) && "if" %in% used) {
+    used <- c(used, find_globals(formals, without_branches(body)))
+  }
   strings <- if (any(used %in% c(variable_getters, function_getters))) {
     setdiff(strings_in(list(formals, body)), own)
   }

@@ -48,7 +48,8 @@ take_function <- function(fun, needs) {
     return(fun)
   }
   used <- names_used_by(fun)
-  called <- if (length(used$strings) > 0L) used$strings[vapply(used$strings, finds_function, NA, env)]
+  called <- used$strings
+  if (length(called) > 0L) called <- called[vapply(called, finds_function, NA, env)]
   if (!is.null(used)) take_names(c(used$names, called), env, needs)
   if (is_local(env) && !is.object(fun) && identical(topenv(env, emptyenv()), globalenv())) {
     environment(fun) <- stand_in(env, needs)
@@ -88,6 +89,7 @@ take_contents <- function(value, needs) {
 
 take_value <- function(value, needs) {
   if (is.function(value)) {
+    if (isS4(value)) needs$names <- c(needs$names, "new") # a generic, or a class's generator
     return(take_function(value, needs))
   }
   take_contents(value, needs)
@@ -97,7 +99,7 @@ take_value <- function(value, needs) {
 take_dots <- function(home, copy, needs) {
   values <- eval(quote(list(...)), home)
   take_contents(values, needs)
-  frame <- do.call(as.function(alist(... = , environment()), baseenv()), values, quote = TRUE) # nolint: spaces_inside_linter.
+  frame <- do.call(function(...) environment(), values, quote = TRUE, envir = baseenv())
   copy[["..."]] <- frame[["..."]]
   values
 }
@@ -164,6 +166,26 @@ take_methods <- function(needs) {
   }
 }
 
+# The global environment's S4 and reference classes and their methods, if the job may meet one.
+take_formal_classes <- function(needs) {
+  names <- names(globalenv())
+  classes <- names[startsWith(names, ".__C__")]
+  tables <- names[startsWith(names, ".__T__")]
+  if (length(classes) + length(tables) == 0L) {
+    return()
+  }
+  generics <- sub(":[^:]*$", "", substring(tables, 7L))
+  met <- any(c(generics, "new") %in% needs$names, substring(classes, 7L) %in% needs$classes)
+  if (!met) {
+    return()
+  }
+  take_names(c(tables, generics), globalenv(), needs)
+  for (name in classes) { # not recorded, since R changes these as it runs
+    needs$globals[[name]] <- definition <- globalenv()[[name]]
+    take_contents(attr(definition, "refMethods"), needs)
+  }
+}
+
 # The packages whose methods give objects of these classes their meaning, as data.table's `[` does.
 namespaces_for <- function(classes) {
   if (is.null(classes)) {
@@ -192,7 +214,10 @@ find_needs <- function(job, export, record) {
     needs$globals[[name]] <- take_value(value, needs)
     needs$values[[name]] <- list(value)
   }
-  if (length(needs$names) + length(needs$classes) > 0L) take_methods(needs)
+  if (length(needs$names) + length(needs$classes) > 0L) {
+    take_methods(needs)
+    take_formal_classes(needs)
+  }
   attached <- if (!is.null(needs$attached)) search()
   list(
     fun = fun, arguments = arguments, globals = as.list.environment(needs$globals, TRUE),

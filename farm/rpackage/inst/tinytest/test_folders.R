@@ -57,7 +57,8 @@ expect_identical(farm_status("other")$status, c("error", "pending", "pending"))
 
 fit <- function(d) lm(mpg ~ wt, d)
 expect_warning(farm_by(mtcars, "cyl", fit, dir = "fits", pool = pool), "farm_values")
-expect_equal(lapply(farm_values("fits"), coef), lapply(split(mtcars, ~cyl)[c(2, 1, 3)], function(d) coef(fit(d))))
+fits <- lapply(split(mtcars, ~cyl)[c("6", "4", "8")], fit)
+expect_equal(lapply(farm_values("fits"), coef), lapply(fits, coef))
 
 expect_error(farm_read("absent"), "absent")
 expect_error(farm_lapply(1, sqrt, dir = ".", pool = pool), "did not make.*another dir")

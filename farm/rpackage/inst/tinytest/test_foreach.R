@@ -21,7 +21,7 @@ expect_identical(foreach(i = 1, .export = "step") %dopar% get(paste0("st", "ep")
 
 risky <- function(i) if (i == 2) stop("two") else i
 expect_error(foreach(i = 1:3) %dopar% risky(i), "task 2 failed - \"two\"")
-expect_identical(foreach(i = 1:3, .combine = c, .errorhandling = "remove") %dopar% risky(i), c(1L, 3L))
+expect_identical(foreach(i = 1:3, .errorhandling = "remove") %dopar% risky(i), list(1L, 3L))
 passed <- foreach(i = 1:3, .errorhandling = "pass") %dopar% risky(i)
 expect_identical(conditionMessage(passed[[2L]]), "two")
 

@@ -20,7 +20,7 @@ inputs <- list(
 for (input in inputs) expect_identical(farm(input, identity), lapply(input, identity))
 expect_identical(farm(1:2, function(i) NULL), list(NULL, NULL))
 expect_identical(farm(1:2, "-", 5L), list(-4L, -3L))
-expect_identical(farm(1, function(i, ...) list(...), quote(a), x = NULL), list(list(quote(a), x = NULL)))
+expect_identical(farm(1, list, quote(a), x = NULL), list(list(1, quote(a), x = NULL)))
 expect_identical(farm(1:2, function(i) function() i)[[1L]](), 1L)
 expect_identical(farm(1:50000, function(i) i * 2), as.list(1:50000 * 2))
 expect_identical(farm(1:4, function(i) rep(i, 1e6)), lapply(1:4, rep, 1e6))
@@ -53,7 +53,7 @@ risky <- function(i) {
 }
 seen <- warnings_of(results <- farm(1:5, risky, timeout = 2, retries = 0))
 expect_equal(length(seen), 1L)
-expect_true(startsWith(seen, "3 of 5 tasks failed; the first was task 2: no luck\n1 of 5 tasks gave"))
+expect_true(grepl("^3 of 5 tasks failed; the first was task 2: no luck\n1 of 5 tasks gave", seen))
 expect_identical(results[c(1, 5)], list("fine", NA_integer_))
 expect_identical(
   class(results[[2L]]), c("rankfarm_error", "rankfarm_failure", "unlucky", "error", "condition")

@@ -59,6 +59,22 @@ enclosing <- function(unused, ...) {
 }
 expect_equal(enclosing(, 1, 2), list(15, 3, FALSE))
 
+at_top({
+  shape <- function(x) UseMethod("shape")
+  shape.numeric <- function(x) "a number" # nolint: object_name_linter.
+  methods::setClass("Square", methods::representation(side = "numeric"))
+  methods::setGeneric("area", function(x) standardGeneric("area"))
+  methods::setMethod("area", "Square", function(x) x@side^2 * rate)
+  counter <- methods::setRefClass(
+    "Counter",
+    fields = list(n = "numeric"), methods = list(step = function() n + scale_up(1))
+  )$new(n = 1)
+})
+expect_identical(once(shape), "a number")
+expect_equal(once(function(i) area(new("Square", side = 2))), 12)
+expect_equal(once(function(i) counter$step()), 4)
+expect_false(once(function(i) methods::isClass("Square")))
+
 # Nothing of one call reaches the next.
 once(function(i) {
   assign("left", scale_up(1), globalenv())
