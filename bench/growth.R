@@ -28,7 +28,7 @@ measure <- function(..., workers = 2, command = "run") {
 
 row <- function(what, tasks, used, extra = 0) {
   limit <- 64 + (48 * tasks + extra) / 1e6
-  print(data.frame(what, tasks, seconds = used$seconds, cpu = used$cpu, mb = round(used$mb), limit_mb = round(limit)))
+  print(data.frame(what, tasks, used[1:2], mb = round(used$mb), limit_mb = round(limit)))
 }
 
 afresh <- function(...) {
@@ -41,7 +41,8 @@ rows <- NULL
 for (n in c(1e5, 1e6, 1e7)) {
   system(sprintf("(echo x; seq %d) >in.csv", n))
   rows <- rbind(
-    rows, row("run", n, afresh("trivial.R", "in.csv")), row("resume", n, measure("trivial.R", "in.csv")),
+    rows, row("run", n, afresh("trivial.R", "in.csv")),
+    row("resume", n, measure("trivial.R", "in.csv")),
     row("status", n, measure("out", command = "status"))
   )
 }
@@ -50,7 +51,8 @@ rows <- rbind(rows, row("resume, rows reversed", 1e7, measure("trivial.R", "in.c
 
 writeLines("task <- function(d) sum(d$v)", "groups.R")
 system("(echo g,v; seq 0 4999999 | awk '{ print $1 * 7919 % 1000000 \",\" $1 % 97 }') >in.csv")
-rows <- rbind(rows, row("--by, 5 million shuffled rows", 1e6, afresh("groups.R", "in.csv", "--by", "g"), 2 * file.size("in.csv")))
+grouped <- afresh("groups.R", "in.csv", "--by", "g")
+rows <- rbind(rows, row("--by, 5 million shuffled rows", 1e6, grouped, 2 * file.size("in.csv")))
 
 writeLines("task <- function() structure(list(numeric(2^18)), class = 'model')", "large.R")
 rows <- rbind(rows, row("2 GB of results of 2 MiB", 1000, afresh("large.R", "--reps", 1000), 2^21))

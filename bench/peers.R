@@ -19,19 +19,21 @@ starter <- function(tool) {
   package <- if (tool %in% names(tools)) tools[[tool]]$package else "base"
   prefix <- Sys.getenv("BENCH_PEERS")
   if (package == "Rmpi" && nzchar(system.file(package = package))) {
-    c("mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", 1, "Rscript")
+    flags <- c("--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", 1)
+    c("mpiexec.openmpi", flags, "Rscript")
   } else if (nzchar(system.file(package = package))) {
     "Rscript"
   } else if (dir.exists(file.path(prefix, "lib/R/library", package))) {
-    c("env", paste0("-u", grep("^(R_|LD_LIBRARY)", names(Sys.getenv()), value = TRUE)), file.path(prefix, "bin/Rscript"))
+    this_rs <- grep("^(R_|LD_LIBRARY)", names(Sys.getenv()), value = TRUE)
+    c("env", paste0("-u", this_rs), file.path(prefix, "bin/Rscript"))
   }
 }
 
 measure <- function(tool, workload) {
   command <- c(starter(tool), file.path(folder, "measure.R"), folder, tool, workload)
-  lines <- suppressWarnings(system2("timeout", c(120, shQuote(command)), stdout = TRUE, stderr = TRUE))
+  lines <- suppressWarnings(system2("timeout", c(120, shQuote(command)), TRUE, TRUE))
   found <- grep("^seconds: ", lines, value = TRUE)
-  if (length(found) == 0) message(tool, " failed on ", workload, ":\n", paste(tail(lines, 5), collapse = "\n"))
+  if (length(found) == 0) writeLines(c(paste(tool, "failed on", workload), tail(lines, 5)))
   as.numeric(sub("seconds: ", "", found)[1])
 }
 
@@ -47,7 +49,7 @@ cases <- do.call(rbind, lapply(chosen, function(workload) {
   rbind(
     data.frame(tool = "rankfarm", workload = workload, rounds = rounds),
     data.frame(tool = reference(workload)[1], workload = reference(workload)[2], rounds = rounds),
-    data.frame(tool = peers, workload = rep(workload, length(peers)), rounds = rep(peer_rounds, length(peers)))
+    if (length(peers) > 0) data.frame(tool = peers, workload = workload, rounds = peer_rounds)
   )
 }))
 cases <- cases[order(-cases$rounds), ]
@@ -60,7 +62,7 @@ times <- do.call(rbind, lapply(seq_len(max(cases$rounds)), function(round) {
   cbind(due, seconds = mapply(measure, due$tool, due$workload, USE.NAMES = FALSE))
 }))
 
-seconds_of <- function(tool, workload) times$seconds[times$tool == tool & times$workload == workload]
+seconds_of <- function(tool, name) times$seconds[times$tool == tool & times$workload == name]
 table <- do.call(rbind, lapply(chosen, function(workload) {
   base <- median(seconds_of(reference(workload)[1], reference(workload)[2]))
   do.call(rbind, lapply(intersect(present, times$tool[times$workload == workload]), function(tool) {

@@ -27,7 +27,8 @@ place <- match(figures$tool, peers, nomatch = 0)
 y <- match(figures$workload, titles) + 0.3 - 0.1 * place
 colour <- c("#D55E00", colours)[place + 1]
 segments(figures$lowest, y, figures$highest, y, col = colour)
-points(figures$ratio, y, col = colour, pch = ifelse(place == 0, 18, 16), cex = ifelse(place == 0, 1.6, 0.8))
+ours <- place == 0
+points(figures$ratio, y, col = colour, pch = ifelse(ours, 18, 16), cex = ifelse(ours, 1.6, 0.8))
 legend(
   grconvertX(0.5, "ndc"), grconvertY(0.98, "ndc"), c("rankfarm", peers),
   col = c("#D55E00", colours), pch = c(18, rep(16, length(peers))), xjust = 0.5, horiz = TRUE,

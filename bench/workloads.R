@@ -1,5 +1,5 @@
-# The work. Each workload takes a tool, or for the baselines nothing, checks the results, and returns
-# seconds. A pool is warm unless the workload is about starting it.
+# The work. Each workload takes a tool, or for the baselines nothing, checks the results, and
+# returns seconds. A pool is warm unless the workload is about starting it.
 
 elapsed <- function(expression) {
   start <- Sys.time()
@@ -82,7 +82,8 @@ large <- function(tool) {
 series <- function() {
   set.seed(1)
   lapply(1:100, function(i) {
-    ts(100 + cumsum(rnorm(48, 0.3)) + rnorm(4, sd = 2) + arima.sim(list(ar = 0.5), 48), frequency = 4)
+    noise <- arima.sim(list(ar = 0.5), 48)
+    ts(100 + cumsum(rnorm(48, 0.3)) + rnorm(4, sd = 2) + c(noise), frequency = 4)
   })
 }
 
@@ -133,11 +134,11 @@ round_trip <- function(tool) {
 # `against` is a tool on the same workload, "tool:workload", or one of the baselines.
 workloads <- list(
   trivial = list(title = "A million trivial tasks", run = trivial, against = "mclapply"),
-  csv = list(title = "The same from a CSV, whole command", alone = from_csv, against = "mclapply:trivial"),
+  csv = list(title = "The same from a CSV file", alone = from_csv, against = "mclapply:trivial"),
   last = list(title = "Sleeps, slow ones last", run = skewed("last"), against = "half_serial"),
   first = list(title = "Sleeps, slow ones first", run = skewed("first"), against = "half_serial"),
   every = list(title = "Sleeps, every 100th slow", run = skewed("every"), against = "half_serial"),
-  random = list(title = "Sleeps, slow ones at random", run = skewed("random"), against = "half_serial"),
+  random = list(title = "Sleeps, slow at random", run = skewed("random"), against = "half_serial"),
   large = list(title = "200 results of 2 MiB", run = large, against = "mirai"),
   fits = list(title = "200 auto.arima fits", run = fits, against = "bare_fits"),
   cold = list(title = "Cold start to the first result", run = cold, against = "mirai"),

@@ -74,7 +74,7 @@ static void put_copies(struct buffer *setup, const json_t *sourced, const char *
 }
 
 /* Moves to where the run started, if that still exists. For R, wraps the run's set-up in what
- * plan_replay in workers/r/script.R reads. */
+ * plan_replay in workers/r/replay.R reads. */
 static bool make_setup(const struct rundir *run, bool in_r, bool debug, struct buffer *setup,
                        struct error *error)
 {

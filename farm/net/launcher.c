@@ -45,7 +45,7 @@ static const char **add_flags(const char **at, const char *transport)
     if (geteuid() == 0)
         *at++ = "--allow-run-as-root";
     if (local && OMPI_MAJOR_VERSION < 5) {
-        setenv("OMPI_MCA_plm", "isolated", 0); /* so that ssh is not needed */
+        setenv("OMPI_MCA_plm", "isolated", 0);      /* so that ssh is not needed */
         if (!is_set("OMPI_MCA_oob_tcp_if_exclude")) /* nor any network */
             setenv("OMPI_MCA_oob_tcp_if_include", "lo", 0);
         setenv("OMPI_MCA_ras", "^slurm,gridengine,tm,lsf", 0);

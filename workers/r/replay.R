@@ -1,0 +1,16 @@
+# A replay is a job of another kind, whose task shows its value.
+plan_replay <- function(setup) {
+  state$copies <- setup$copies
+  plan <- make_plan(setup$setup)
+  if (setup$debug) {
+    routine("become_interactive")
+    options(echo = TRUE) # or there is no prompt
+    debugonce(plan$fun)
+  }
+  plan$call <- as.call(list(function(value) {
+    print(value)
+    NULL
+  }, plan$call))
+  plan$forced <- 1L
+  plan
+}
