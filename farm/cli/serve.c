@@ -185,7 +185,7 @@ static int lead(const struct station *station)
     struct stat input;
     if (fstat(SESSION, &input) != 0 || !S_ISSOCK(input.st_mode)) {
         log_note("rank 0 has no link to an R session. R must run on the allocation's first host, "
-                 "as it does under sbatch; after salloc, start it with srun -n 1 --pty R");
+                 "as a batch script does; use rankfarm submit slurm -- Rscript FILE");
         return EXIT_USAGE;
     }
     struct error error;
