@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "cli/commands.h"
 #include "cli/csv_job.h"
@@ -12,6 +13,10 @@ static bool check(const struct options *options, struct error *error)
         if (!strchr(pair, '=') || pair[strspn(pair, " ")] == '=')
             return error_set(error, "--set takes NAME=VALUE, not \"%s\"", pair);
     }
+    const char *extension = strrchr(options->operands.items[0], '.');
+    if (extension && strcasecmp(extension, ".csv") == 0)
+        return error_set(error, "%s is not an R script; the script comes first, then the tasks",
+                         options->operands.items[0]);
     if (options->order && !options->by)
         return error_set(error, "--order sorts each group, so it needs --by");
     if (options->operands.count == 1 && (!options->reps || options->by || options->key))

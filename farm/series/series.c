@@ -226,11 +226,3 @@ bool series_lay_out(struct series *series, const struct request *request, struct
     buffer_free(&why);
     return ok;
 }
-
-void series_free(struct series *series)
-{
-    buffer_free(&series->warning);
-    buffer_free(&series->order_name);
-    buffer_free(&series->date_room);
-    buffer_free(&series->value_room);
-}

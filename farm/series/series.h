@@ -43,6 +43,5 @@ struct series {
 
 bool series_lay_out(struct series *series, const struct request *request, struct bytes fields,
                     struct error *error);
-void series_free(struct series *series);
 
 #endif

@@ -155,12 +155,6 @@ const struct table_columns *table_columns(const struct table *table)
     return &table->columns;
 }
 
-bool table_find_column(const struct table *table, const char *name, const char *flag, size_t *index,
-                       struct error *error)
-{
-    return schema_find(&table->schema, name, flag, index, error);
-}
-
 static bool put_scalar(const struct column *column, struct cell cell, struct buffer *out,
                        double *number)
 {

@@ -55,10 +55,6 @@ struct table *table_open(const struct table_options *options, struct error *erro
 
 const struct table_columns *table_columns(const struct table *table);
 
-/* Finds a column as flags do. The error names `flag` and the nearest column. */
-bool table_find_column(const struct table *table, const char *name, const char *flag, size_t *index,
-                       struct error *error);
-
 /* Yields the tasks once, in order of first appearance, each valid until the next call.
  * Returns 1 for a task, 0 at the end and -1 on failure. */
 int table_next(struct table *table, struct table_task *task, struct error *error);

@@ -65,6 +65,8 @@ R
     says 'Size is supplied twice'
     run -2 rankfarm run s.R typo.csv -j 1 -o out
     says 'argument size; did you mean sise?'
+    run -2 rankfarm run in.csv s.R -o out
+    says 'the script comes first'
     run -2 rankfarm run s.R in.csv --timout 5 -o out
     says 'did you mean --timeout?'
     printf 'size\n1\n1\n' >twice.csv
