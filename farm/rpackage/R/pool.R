@@ -4,8 +4,13 @@ session <- new.env()
 
 farm_start <- function(workers = NULL, threads = 1) {
   pool <- spawn_pool(workers, threads)
-  on.exit(if (is.null(pool$scratch)) dismiss_pool(pool))
+  on.exit(dismiss_pool(pool))
   await_pool(pool)
+  # A task for each worker, so that the first real call does not wait for R to start.
+  request <- list(pool = pool, seed = 0, progress = FALSE, deadline = 0)
+  map_items(seq_len(pool$workers), abs, list(), emptyenv(), request)
+  on.exit()
+  pool
 }
 
 farm_stop <- function(pool) {

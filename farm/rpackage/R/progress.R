@@ -26,7 +26,7 @@ draw_bar <- function(bar, done, failed) {
   }
   if (is.null(bar$first)) bar$first <- done # which a resume did not have to run
   now <- seconds_now()
-  if (now < bar$due) {
+  if (now < bar$due || (done == 0 && !bar$console)) {
     return()
   }
   bar$due <- now + if (bar$console) 0.2 else min(max((now - bar$started) / 2, 10), 300)

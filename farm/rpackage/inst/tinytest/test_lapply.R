@@ -71,7 +71,7 @@ expect_identical(capture.output(invisible(suppressWarnings(farm(2, risky)))), ch
 shown <- capture.output(type = "message", {
   slept <- farm_lapply(c(0, 1.5), Sys.sleep, pool = pool, progress = TRUE)
 })
-expect_true(any(grepl("[01] of 2 \\(5?0%\\)", shown)))
+expect_true(any(grepl("1 of 2 \\(50%\\)", shown)))
 
 expect_error(farm(1, sqrt, seed = 1.5), "seed must be a whole number")
 expect_error(farm(1, sqrt, timeout = "5m"), "timeout must be a positive number of seconds")
