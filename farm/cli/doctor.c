@@ -57,7 +57,7 @@ static int examine_as_rank(const struct options *options)
         status = EXIT_OK; /* or the launcher would print a banner */
     }
     if (!whole)
-        world_abort(EXIT_FAILURES);
+        world_abandon(EXIT_FAILURES);
     world_finish(status);
     return status;
 }

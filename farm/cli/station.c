@@ -91,7 +91,7 @@ static void follow(rankfarm_farm *farm)
     clock_sleep(30);  /* if rank 0 lives, it is writing the outputs, and ends the job after that */
     if (!stop_signal) /* or that is what woke this rank, and rank 0 has said it all */
         log_note("%s", error.text);
-    world_abort(EXIT_RESUME);
+    world_abandon(EXIT_RESUME);
 }
 
 /* Only rank 0's status counts, as launchers combine those of all ranks. */
@@ -102,9 +102,11 @@ static int end(int status, bool whole, bool attached, int ranks)
         tether_tell(status);
         status = EXIT_OK; /* or the launcher would print a banner */
     }
+    if (!whole)
+        world_abandon(attached ? EXIT_RESUME : status);
     /* After passing on a signal, MPICH's launcher often reports 0 whatever the ranks return. */
-    if (!whole || (stop_signal && status != EXIT_OK && ranks > 1 && world_is_under_hydra()))
-        world_abort(whole || !attached ? status : EXIT_RESUME);
+    if (stop_signal && status != EXIT_OK && ranks > 1 && world_is_under_hydra())
+        world_abort(status);
     world_finish(status);
     return status;
 }

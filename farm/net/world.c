@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "config.h"
 
 enum { FINISH_SECONDS = 5, LAUNCHER_SECONDS = 10, MOST_DESCRIPTORS = 65536, EXIT_BAD_SETUP = 2 };
@@ -173,42 +174,54 @@ void world_finish(int status)
     alarm(0);
 }
 
-static bool is_open_mpis_launcher(pid_t process)
-{
-    char link[32];
-    char program[PATH_MAX];
-    snprintf(link, sizeof link, "/proc/%d/exe", process);
-    if (!realpath(link, program))
-        return false;
-    const char *name = basename(program);
-    return strcmp(name, "orterun") == 0 || strcmp(name, "prte") == 0;
-}
-
-/* After an abort, Open MPI's launcher waits for every host's daemon to leave, and has no limit for
- * one that is cut off. So a process stays behind, and kills a launcher that outlasts the wait. */
-static void bound_the_launcher(void)
-{
-    const pid_t launcher = getppid();
-    if (!is_open_mpis_launcher(launcher) || fork() != 0)
-        return;
-    setsid();
-    for (int fd = 0; fd < MOST_DESCRIPTORS; fd++)
-        close(fd);
-    for (int tenths = 0; is_open_mpis_launcher(launcher); tenths++) {
-        if (tenths == 10 * LAUNCHER_SECONDS) {
-            kill(launcher, SIGKILL);
-            break;
-        }
-        clock_sleep(0.1);
-    }
-    _exit(0);
-}
-
 void world_abort(int status)
 {
-    bound_the_launcher();
     bound_the_wait(status);
     clock_sleep(0.1); /* lets the launcher pass on what was printed */
     MPI_Abort(MPI_COMM_WORLD, status);
     _exit(status);
+}
+
+static bool runs(pid_t process, const char *name)
+{
+    char link[32];
+    char program[PATH_MAX];
+    snprintf(link, sizeof link, "/proc/%d/exe", process);
+    return realpath(link, program) && strcmp(basename(program), name) == 0;
+}
+
+static bool is_launcher(pid_t process)
+{
+    return runs(process, "orterun") || runs(process, "prte") || runs(process, "mpiexec.hydra");
+}
+
+static pid_t parent_of(pid_t process)
+{
+    char path[32];
+    struct buffer text = {0};
+    struct error error;
+    snprintf(path, sizeof path, "/proc/%d/status", process);
+    file_read(path, &text, &error);
+    const char *line = strstr(buffer_text(&text), "\nPPid:");
+    const pid_t parent = line ? (pid_t)strtol(strchr(line, ':') + 1, NULL, 10) : 0;
+    buffer_free(&text);
+    return parent;
+}
+
+/* After an abort, the launchers of Open MPI and Intel MPI wait without limit to hear from a host
+ * that is cut off. So a process stays behind, and kills a launcher that outlasts the wait. */
+void world_abandon(int status)
+{
+    const pid_t launcher = runs(getppid(), "hydra_pmi_proxy") ? parent_of(getppid()) : getppid();
+    if (!is_launcher(launcher) || fork() != 0)
+        world_abort(status);
+    setsid();
+    for (int fd = 0; fd < MOST_DESCRIPTORS; fd++)
+        close(fd);
+    const double deadline = clock_seconds() + LAUNCHER_SECONDS;
+    while (is_launcher(launcher) && clock_seconds() < deadline)
+        clock_sleep(0.1);
+    if (is_launcher(launcher))
+        kill(launcher, SIGKILL);
+    _exit(0);
 }

@@ -42,8 +42,10 @@ bool world_start(struct error *error);
 /* Calls MPI_Finalize, and exits with `status` if that hangs. */
 void world_finish(int status);
 
-/* Ends all ranks at once, for when some cannot be reached or the launcher may lose the status.
- * A launcher that then waits for a lost host is killed. */
+/* Ends all ranks at once, for when the launcher may lose the status. */
 _Noreturn void world_abort(int status);
+
+/* The same for when some ranks cannot be reached. A launcher that waits for them is killed. */
+_Noreturn void world_abandon(int status);
 
 #endif

@@ -5,7 +5,7 @@ load helpers
 
 # on_hosts COMMAND...: runs it on host1, as `run` does.
 on_hosts() {
-    run timeout 100 "$ROOT/tests/with-hosts" env OMPI_MCA_pml=ucx I_MPI_PERHOST=1 \
+    run timeout --signal=KILL 100 "$ROOT/tests/with-hosts" env OMPI_MCA_pml=ucx I_MPI_PERHOST=1 \
         OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "$@" </dev/null
     ((status != 77)) || skip "$output"
     echo "$output"
@@ -49,9 +49,11 @@ task <- function(i) {
 EOF
     local farm=("${across[@]}" rankfarm run a.R tasks.csv --seed 1 --transport tcp
         --host-timeout 3s -o out)
+    local began=$SECONDS
     on_hosts "${farm[@]}"
-    # Open MPI's launcher would wait for the lost host, and is killed.
-    ((status == 75)) || { is_open_mpi && ((status == 137)); }
+    # Other launchers than MPICH's would wait for the lost host, and are killed.
+    ((status == 75)) || { [[ $(rankfarm --version) != *MPICH* ]] && ((status == 137)); }
+    ((SECONDS - began < 60))
     [[ $(grep -c 'rankfarm: lost rank 2 on host3' <<<"$output") == 1 && -f out/results.partial.csv ]]
     on_hosts "${farm[@]}"
     ((status == 0))
