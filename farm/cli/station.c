@@ -1,6 +1,7 @@
 #include "cli/station.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,6 +115,9 @@ static int end(int status, bool whole, bool attached, int ranks)
 static int run_rank(struct station *station, int (*lead)(const struct station *station))
 {
     const struct options *options = station->options;
+    /* Reports of a few megabytes come and go all the time; their pages are worth keeping. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
     catch_signals();
     const bool attached = world_launch().rank == 0 && tether_attach();
     if (!attached)

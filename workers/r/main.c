@@ -1,5 +1,6 @@
 /* rankfarm-r: the embedded interpreter. It starts R as Rscript would and hands over to serve.R. */
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,6 +90,10 @@ static void wind_up(void *unused)
 
 int main(void)
 {
+    /* By default glibc returns a large vector's pages at once, and the next faults them in again.
+     */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
     guest_open(&guest);
     start_r();
     tasks_register(&guest);
