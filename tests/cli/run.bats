@@ -215,11 +215,11 @@ R
 @test "unstarted tasks are taken back from a rank that is stuck" {
     script <<'R'
 task <- function(i) {
-  if (i == 150) while (length(dir("done")) < 399) Sys.sleep(0.01)
-  file.create(file.path("done", i))
+  if (i == 150) while (length(dir("ran")) < 399) Sys.sleep(0.01)
+  file.create(file.path("ran", i))
 }
 R
-    mkdir done
+    mkdir ran
     numbers 400 >in.csv
     rankfarm run s.R in.csv -j 2 --timeout 30s -o out
 }

@@ -22,7 +22,10 @@ match_arguments <- function(arguments, supplied, words) {
     free <- which(is.na(takers))
     found <- routine("find_name", argument, supplied[free])
     if (found < 0L) {
-      refuse(words$where, words$fun, "'s argument ", argument, " matches several columns; spell it exactly")
+      refuse(
+        words$where, words$fun, "'s argument ", argument,
+        " matches several columns; spell it exactly"
+      )
     }
     if (found > 0L) takers[[free[[found]]]] <- argument
   }
