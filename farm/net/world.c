@@ -172,6 +172,9 @@ void world_finish(int status)
         clock_sleep(0.1);
     MPI_Finalize();
     alarm(0);
+    /* Intel MPI's launcher reports 255 if a rank fails while those on other hosts are leaving. */
+    if (status != 0 && size > 1 && strstr(world_library().text, "Intel"))
+        clock_sleep(1);
 }
 
 void world_abort(int status)
