@@ -61,12 +61,23 @@ static bool check(struct link *link, int code, int rank)
     return !link->failure[0];
 }
 
-static void listen_for_head(struct link *link)
+/* Whether a head is being received. A standing receive from any source would be simpler, but
+ * between hosts MPICH 5.0 over UCX never completes some of those. */
+static bool listen_for_head(struct link *link)
 {
-    check(link,
-          MPI_Irecv(link->packet, sizeof link->packet, MPI_BYTE, MPI_ANY_SOURCE, TAG_HEAD,
-                    link->communicator, &link->listening),
-          -1);
+    /* Twice, since Open MPI's probe makes progress only after it has looked. */
+    for (int tries = 2; tries > 0 && link->listening == MPI_REQUEST_NULL; tries--) {
+        int waiting = 0;
+        MPI_Status status;
+        check(link, MPI_Iprobe(MPI_ANY_SOURCE, TAG_HEAD, link->communicator, &waiting, &status),
+              -1);
+        if (waiting)
+            check(link,
+                  MPI_Irecv(link->packet, sizeof link->packet, MPI_BYTE, status.MPI_SOURCE,
+                            TAG_HEAD, link->communicator, &link->listening),
+                  status.MPI_SOURCE);
+    }
+    return link->listening != MPI_REQUEST_NULL;
 }
 
 struct link *link_open(MPI_Comm communicator, struct error *error)
@@ -90,10 +101,10 @@ struct link *link_open(MPI_Comm communicator, struct error *error)
                           .incoming_end = &link->incoming,
                           .heard = counters,
                           .blocked = counters + size,
+                          .listening = MPI_REQUEST_NULL,
                           .ping = MPI_REQUEST_NULL,
                           .ping_head = {KIND_PING, 0, 0}};
     MPI_Comm_rank(own, &link->rank);
-    listen_for_head(link);
     return link;
 }
 
@@ -213,7 +224,8 @@ static bool accept_head(struct link *link)
 {
     int done = 0;
     MPI_Status status;
-    if (link->failure[0] || !check(link, MPI_Test(&link->listening, &done, &status), -1) || !done)
+    if (link->failure[0] || !listen_for_head(link) ||
+        !check(link, MPI_Test(&link->listening, &done, &status), -1) || !done)
         return false;
     struct head head;
     memcpy(&head, link->packet, sizeof head);
@@ -228,7 +240,6 @@ static bool accept_head(struct link *link)
         *link->incoming_end = transfer;
         link->incoming_end = &transfer->next;
     }
-    listen_for_head(link);
     return true;
 }
 
@@ -297,10 +308,9 @@ bool link_receive(struct link *link, size_t elsewhere, struct message *message)
 
 void link_close(struct link *link, bool abandon)
 {
-    if (abandon || link->failure[0] || link->outgoing || link->incoming)
+    if (abandon || link->failure[0] || link->outgoing || link->incoming ||
+        link->listening != MPI_REQUEST_NULL)
         return;
-    MPI_Cancel(&link->listening);
-    MPI_Wait(&link->listening, MPI_STATUS_IGNORE);
     if (!is_done(link, &link->ping, -1))
         MPI_Request_free(&link->ping);
     MPI_Comm_free(&link->communicator);

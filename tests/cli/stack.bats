@@ -12,7 +12,7 @@ setup() {
 @test "no program or library starts MPI processes or calls a collective of its own" {
     find "$BUILD/lib" -type f \( -path '*/lib/rankfarm/*' -o -name '*.so*' \) -executable \
         -exec nm -D --undefined-only {} + >symbols
-    grep -q MPI_Iprobe symbols || grep -q MPI_Improbe symbols
+    grep -q MPI_Isend symbols
     run ! grep -E 'MPI_(Comm_spawn|Barrier|Bcast|(All)?[Gg]ather|(All)?[Rr]educe|Scatter)' symbols
 }
 
