@@ -10,6 +10,15 @@ quote = '$(subst ','\'',$(1))'
 staged = $(call quote,$(DESTDIR)$(1))
 pkg_config_path = "$$(printf %s $(call quote,$(1)) | sed 's/[ "\#\\'\'']/\\&/g')"
 
+define install_r_package
+@rm -rf $(call staged,$(rlibdir)/rankfarm)
+@cp -R lib/R/library/rankfarm $(call staged,$(rlibdir))
+@chmod -R a+rX $(call staged,$(rlibdir)/rankfarm)
+endef
+
+R_ADVICE = $(call quote,  in R:        library(rankfarm, lib.loc = "$(rlibdir)")) \
+           $(call quote,               or put this line in ~/.Renviron: R_LIBS="$(rlibdir)")
+
 install: all
 	@install -d $(foreach folder,bindir includedir pkgconfigdir completiondir rlibdir, \
 		$(call staged,$($(folder)))) $(call staged,$(libdir)/rankfarm) $(call staged,$(mandir)/man1)
@@ -25,13 +34,10 @@ install: all
 		'Description: A task farm and an R interpreter for MPI programs' 'Version: $(VERSION)' \
 		'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -Wl,-rpath,$${libdir} -lrankfarm' | \
 		install -m 644 /dev/stdin $(call staged,$(pkgconfigdir)/rankfarm.pc)
-	@rm -rf $(call staged,$(rlibdir)/rankfarm)
-	@cp -R lib/R/library/rankfarm $(call staged,$(rlibdir))
-	@chmod -R a+rX $(call staged,$(rlibdir)/rankfarm)
+	$(if $(R_PACKAGE),$(install_r_package))
 	@printf '%s\n' 'Installed rankfarm $(VERSION). To use it:' \
 		$(call quote,  in a shell:  export PATH="$(bindir):$$PATH") \
-		$(call quote,  in R:        library(rankfarm, lib.loc = "$(rlibdir)")) \
-		$(call quote,               or put this line in ~/.Renviron: R_LIBS="$(rlibdir)") \
+		$(if $(R_PACKAGE),$(R_ADVICE)) \
 		$(call quote,  from C:      export PKG_CONFIG_PATH="$(pkgconfigdir)")
 
 uninstall:

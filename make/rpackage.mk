@@ -18,6 +18,9 @@ r-parts: $(R_PARTS)
 	$(call add_r_parts,$(PACKAGE_FOLDER))
 
 $(R_PACKAGE): $(R_SOURCES) $(R_PARTS)
+	@'$(R)' --no-echo --no-restore -e 'quit(status = !nzchar(system.file(package = "globals")))' || { \
+		echo 'The R package needs the R package globals (Debian package r-cran-globals). Install it'; \
+		echo 'with install.packages("globals"), or build all the rest with: make R_PACKAGE='; exit 1; }
 	@rm -rf obj/rpackage lib/R/library/00LOCK-* && mkdir -p lib/R/library
 	@cp -R $(srcdir)/farm/rpackage obj/rpackage
 	$(call add_r_parts,obj/rpackage)

@@ -24,7 +24,7 @@ blocks() {
     blocks r >readme.R
     run -0 Rscript readme.R
     says '97.5%'
-    says 'ARIMA(2,1,1)(0,1,0)[12]'
+    says 'Jan 1961       445.6'
 }
 
 @test "every link in the manual leads to a file, and the README lists every page" {
