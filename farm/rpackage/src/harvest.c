@@ -1,17 +1,26 @@
 #include "harvest.h"
 
-enum { VALUES, FAILURES, WARNED, WARNING };
+#include <math.h>
+
+enum { VALUES, FAILURES, WARNED, WARNING, LARGE };
+
+/* Of values of at least LARGE_SIZE: how many, their bytes, and the bytes that R has room for. */
+enum { COUNT, BYTES, ROOM, LARGE_MEMBERS };
+enum { LARGE_SIZE = 16 << 10, FIRST_ROOM = 8 << 20, GROWTH = 64 };
 
 /* With NULL for the number of `tasks`, it keeps no values. */
 SEXP harvest_new(SEXP tasks)
 {
-    SEXP harvest = PROTECT(
-        Rf_mkNamed(VECSXP, (const char *[]){"values", "failures", "warned", "warning", ""}));
+    SEXP harvest = PROTECT(Rf_mkNamed(
+        VECSXP, (const char *[]){"values", "failures", "warned", "warning", "large", ""}));
     if (tasks != R_NilValue)
         SET_VECTOR_ELT(harvest, VALUES, Rf_allocVector(VECSXP, (R_xlen_t)Rf_asReal(tasks)));
     double *warned = REAL(SET_VECTOR_ELT(harvest, WARNED, Rf_allocVector(REALSXP, 2)));
     warned[0] = 0;
     warned[1] = R_PosInf;
+    double *large = REAL(SET_VECTOR_ELT(harvest, LARGE, Rf_allocVector(REALSXP, LARGE_MEMBERS)));
+    large[COUNT] = large[BYTES] = 0;
+    large[ROOM] = FIRST_ROOM;
     UNPROTECT(1);
     return harvest;
 }
@@ -50,6 +59,27 @@ static void add_warning(SEXP harvest, uint64_t task, const struct outcome *outco
     }
 }
 
+static SEXP allocate(void *size)
+{
+    return Rf_allocVector(RAWSXP, *(const R_xlen_t *)size);
+}
+
+/* R grows its heap by a fifth at a time, each after a full collection. One vector of the size that
+ * is still to come, never touched and dropped at once, makes it grow in one step. The next
+ * collection takes a fifth back, hence the margin. */
+static void make_room(SEXP harvest, size_t size)
+{
+    double *large = REAL(VECTOR_ELT(harvest, LARGE));
+    large[COUNT]++;
+    large[BYTES] += (double)size;
+    if (large[BYTES] < large[ROOM] || large[COUNT] < 4)
+        return;
+    const double left = (double)XLENGTH(VECTOR_ELT(harvest, VALUES)) - large[COUNT];
+    R_xlen_t room = (R_xlen_t)(1.3 * large[BYTES] * fmin(left / large[COUNT], GROWTH));
+    large[ROOM] = large[BYTES] + (double)room;
+    R_tryCatchError(allocate, &room, NULL, NULL);
+}
+
 void harvest_add(SEXP harvest, uint64_t task, const struct outcome *outcome)
 {
     if (outcome->status != TASK_OK) {
@@ -59,6 +89,9 @@ void harvest_add(SEXP harvest, uint64_t task, const struct outcome *outcome)
     if (outcome->warnings > 0)
         add_warning(harvest, task, outcome);
     SEXP values = VECTOR_ELT(harvest, VALUES);
-    if (values != R_NilValue)
-        SET_VECTOR_ELT(values, (R_xlen_t)task, value_of(outcome));
+    if (values == R_NilValue)
+        return;
+    if (outcome->value.size >= LARGE_SIZE)
+        make_room(harvest, outcome->value.size);
+    SET_VECTOR_ELT(values, (R_xlen_t)task, value_of(outcome));
 }
