@@ -9,7 +9,8 @@
 #include "store/files.h"
 #include "store/journal.h"
 
-enum { OUTPUT_A_STEP = 1 << 20 };
+enum { OUTPUT_A_STEP = 1 << 20, FREEING_UNIT = 4 << 20 };
+static const double freeing_rate = 2e9; /* bytes a second */
 static const double step = 0.1;
 
 /* Waits for the end of a call that was cancelled. */
@@ -73,12 +74,27 @@ static int open_scratch(const struct pool *pool, const char *name)
     return open(path_join(pool->scratch.text, name).text, O_RDWR | O_CLOEXEC);
 }
 
+/* What has been read is not needed again, and its pages can hold the next results. Some kernels
+ * write a range to disk before they drop it, so this goes on only while it is quick. */
+static void free_what_was_read(struct pool *pool)
+{
+    const uint64_t end = pool->journal_read - pool->journal_read % FREEING_UNIT;
+    if (end == pool->journal_freed || pool->freeing_seconds > 0.05 + (double)end / freeing_rate)
+        return;
+    const double start = clock_seconds();
+    fallocate(pool->journal, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)pool->journal_freed,
+              (off_t)(end - pool->journal_freed));
+    pool->journal_freed = end;
+    pool->freeing_seconds += clock_seconds() - start;
+}
+
 static void follow_journal(struct pool *pool, uint64_t end, SEXP harvest)
 {
     if (pool->journal < 0 && end > 0)
         pool->journal = open_scratch(pool, FILE_JOURNAL);
     for (struct block block; pool->journal_read < end; pool->journal_read = block_end(&block)) {
         R_CheckUserInterrupt();
+        free_what_was_read(pool);
         if (block_read(pool->journal, pool->journal_read, &pool->bytes, &block) != BLOCK_WHOLE)
             Rf_errorcall(R_NilValue, "cannot read the results in %s", pool->scratch.text);
         struct cursor entries = cursor_on(block.body);

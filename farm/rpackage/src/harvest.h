@@ -5,7 +5,8 @@
  *   values    a list with an element for each task, or NULL if they are not wanted
  *   failures  a pairlist of lists: task (from 1), status, message, attempts and details
  *   warned    how many tasks gave a warning, and the first of them
- *   warning   that task's first warning */
+ *   warning   that task's first warning
+ *   large     harvest.c's own account of large values */
 
 #include "package.h"
 #include "wire/records.h"

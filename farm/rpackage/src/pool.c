@@ -36,7 +36,8 @@ static void release(struct pool *pool)
     close_if_open(&pool->tasks);
     close_if_open(&pool->journal);
     close_if_open(&pool->output);
-    pool->journal_read = pool->output_read = 0;
+    pool->journal_read = pool->journal_freed = pool->output_read = 0;
+    pool->freeing_seconds = 0;
     buffer_free(&pool->writer.header);
     buffer_free(&pool->writer.block);
     identity_free(&pool->identity);

@@ -28,6 +28,8 @@ struct pool {
     int journal;
     int output;
     uint64_t journal_read;
+    uint64_t journal_freed;
+    double freeing_seconds;
     uint64_t output_read;
     struct tasklist_writer writer;
     struct identity identity;
