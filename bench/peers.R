@@ -1,6 +1,7 @@
 # Rscript peers.R FOLDER [WORKLOAD...]: rankfarm beside its peers, as ratios of medians.
 #
-# Rounds are interleaved, so that a noisy minute falls on all tools alike. Writes peers.csv.
+# Rounds are interleaved, so that a noisy minute falls on all tools alike. Writes peers.csv,
+# and each measurement to times.csv.
 #   BENCH_ROUNDS       for rankfarm and what it is compared with (5)
 #   BENCH_PEER_ROUNDS  for the other tools (3)
 #   BENCH_PEERS        a prefix whose bin/Rscript has the peers that this R lacks
@@ -29,12 +30,24 @@ starter <- function(tool) {
   }
 }
 
-measure <- function(tool, workload) {
+cpu_ticks <- function() as.numeric(scan("/proc/stat", "", n = 9, quiet = TRUE)[-1])
+
+# The seconds, and the share of the CPUs' time that a hypervisor gave to other guests meanwhile.
+attempt <- function(tool, workload) {
   command <- c(starter(tool), file.path(folder, "measure.R"), folder, tool, workload)
+  before <- cpu_ticks()
   lines <- suppressWarnings(system2("timeout", c(120, shQuote(command)), TRUE, TRUE))
+  ticks <- cpu_ticks() - before
   found <- grep("^seconds: ", lines, value = TRUE)
   if (length(found) == 0) writeLines(c(paste(tool, "failed on", workload), tail(lines, 5)))
-  as.numeric(sub("seconds: ", "", found)[1])
+  c(seconds = as.numeric(sub("seconds: ", "", found)[1]), stolen = ticks[8] / sum(ticks))
+}
+
+# A disturbed attempt is made once more, and the less disturbed one counts, whatever its time.
+measure <- function(tool, workload) {
+  first <- attempt(tool, workload)
+  second <- if (first[["stolen"]] > 0.02) attempt(tool, workload) else first
+  if (second[["stolen"]] < first[["stolen"]]) second else first
 }
 
 reference <- function(workload) {
@@ -59,8 +72,9 @@ cases <- cases[order(match(cases$workload, names(workloads))), ]
 times <- do.call(rbind, lapply(seq_len(max(cases$rounds)), function(round) {
   message("round ", round)
   due <- cases[cases$rounds >= round, 1:2]
-  cbind(due, seconds = mapply(measure, due$tool, due$workload, USE.NAMES = FALSE))
+  cbind(due, do.call(rbind, unname(Map(measure, due$tool, due$workload))))
 }))
+write.csv(times, "times.csv", row.names = FALSE)
 
 seconds_of <- function(tool, name) times$seconds[times$tool == tool & times$workload == name]
 table <- do.call(rbind, lapply(chosen, function(workload) {

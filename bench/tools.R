@@ -71,7 +71,8 @@ tools <- list(
     options(clustermq.scheduler = "multicore", clustermq.host = "127.0.0.1")
     list(
       map = function(x, f) {
-        size <- if (kind == "uneven") ceiling(length(x) / 400) else ceiling(length(x) / 20)
+        # Each chunk costs it tens of milliseconds, so few are best.
+        size <- ceiling(length(x) / if (kind == "uneven") 6 else if (length(x) > 1000) 2 else 4)
         jobs <- min(2, length(x))
         clustermq::Q(f, x = x, n_jobs = jobs, chunk_size = size, verbose = FALSE)
       },
