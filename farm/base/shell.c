@@ -12,7 +12,7 @@ static bool is_plain(struct bytes word)
     return word.size > 0;
 }
 
-void shell_put_word(struct buffer *into, struct bytes word)
+static void put_posix(struct buffer *into, struct bytes word)
 {
     if (is_plain(word)) {
         buffer_add_bytes(into, word);
@@ -38,7 +38,7 @@ static bool is_printable(struct bytes word)
 void shell_put_printable(struct buffer *into, struct bytes word)
 {
     if (is_printable(word)) {
-        shell_put_word(into, word);
+        put_posix(into, word);
         return;
     }
     buffer_add_text(into, "$'");

@@ -5,9 +5,6 @@
 
 #include "base/buffer.h"
 
-/* For a script: any POSIX shell reads the word back exactly. */
-void shell_put_word(struct buffer *into, struct bytes word);
-
 /* For a command that a person copies from a terminal or a page. A word with a control character,
  * or that is not UTF-8, is written as $'...' with escapes, which bash, ksh and zsh read. */
 void shell_put_printable(struct buffer *into, struct bytes word);

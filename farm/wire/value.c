@@ -42,12 +42,6 @@ void value_put_integer(struct buffer *buffer, int32_t number)
     buffer_add(buffer, &number, sizeof number);
 }
 
-void value_put_double(struct buffer *buffer, double number)
-{
-    value_begin(buffer, VALUE_DOUBLE, 1, false);
-    put_double(buffer, number);
-}
-
 void value_put_text(struct buffer *buffer, struct bytes utf8)
 {
     value_begin(buffer, VALUE_TEXT, 1, false);

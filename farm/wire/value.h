@@ -58,7 +58,6 @@ void value_put_name(struct buffer *buffer, const char *name);
 void value_put_null(struct buffer *buffer);
 void value_put_logical(struct buffer *buffer, int32_t truth);
 void value_put_integer(struct buffer *buffer, int32_t number);
-void value_put_double(struct buffer *buffer, double number);
 void value_put_text(struct buffer *buffer, struct bytes utf8);
 void value_put_texts(struct buffer *buffer, const char *const *utf8, size_t count);
 void value_put_raw(struct buffer *buffer, struct bytes bytes);

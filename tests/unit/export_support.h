@@ -48,10 +48,12 @@ static inline void fixture_open(struct fixture *fixture, const char *members, ui
     struct tasklist_writer writer;
     tasklist_begin(&writer, fd, FILE_TASKS, &layout);
     for (uint64_t i = 0; i < rows; i++) {
-        if (names)
+        if (names) {
             value_put_text(&fixture->value, bytes_of(names[i]));
-        else
-            value_put_double(&fixture->value, (double)i + 1);
+        } else {
+            value_begin(&fixture->value, VALUE_DOUBLE, 1, false);
+            put_double(&fixture->value, (double)i + 1);
+        }
         tasklist_add(&writer, &(struct row){{i + 1, 1}, buffer_bytes(&fixture->value)});
         fixture->value.size = 0;
     }

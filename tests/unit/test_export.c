@@ -19,7 +19,8 @@ static void columns_follow_the_input_and_not_the_journal(void **state)
     fixture_open(&f, "{}", 3, NULL);
     put_named(&f.value, (const char *[]){"c", "a"}, 2);
     fixture_return(&f, 2);
-    value_put_double(&f.value, 0.5);
+    value_begin(&f.value, VALUE_DOUBLE, 1, false);
+    put_double(&f.value, 0.5);
     fixture_return(&f, 1);
     put_named(&f.value, (const char *[]){"a", "b"}, 2);
     fixture_return(&f, 0);

@@ -121,19 +121,16 @@ static void bash_reads_a_quoted_word_back(void **state)
     (void)state;
     static const char *const words[] = {"",    "a b",        "it's",      "$HOME `id` *", "~",
                                         "a=b", "two\nlines", "\\'!\0337", "\xe9t\xc3\xa9"};
-    for (size_t i = 0; i < 2 * sizeof words / sizeof *words; i++) {
-        struct buffer script = {0};
-        buffer_add_text(&script, "printf %s. ");
-        (i % 2 ? shell_put_printable : shell_put_word)(&script, bytes_of(words[i / 2]));
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
         out.size = 0;
-        buffer_add_text(&out, "bash -c ");
-        shell_put_word(&out, buffer_bytes(&script));
-        buffer_free(&script);
+        buffer_add_text(&out, "printf %s. ");
+        shell_put_printable(&out, bytes_of(words[i]));
+        setenv("SCRIPT", buffer_text(&out), 1);
         char got[64] = {0};
-        FILE *pipe = popen(buffer_text(&out), "r");
-        assert_int_equal(fread(got, 1, sizeof got - 1, pipe), strlen(words[i / 2]) + 1);
+        FILE *pipe = popen("bash -c \"$SCRIPT\"", "r");
+        assert_int_equal(fread(got, 1, sizeof got - 1, pipe), strlen(words[i]) + 1);
         assert_int_equal(pclose(pipe), 0);
-        assert_memory_equal(got, words[i / 2], strlen(words[i / 2]));
+        assert_memory_equal(got, words[i], strlen(words[i]));
     }
 }
 

@@ -40,7 +40,8 @@ static void write_rows(const int *names, const double *inputs, size_t count)
     tasklist_begin(&writer, fd, "tasks", &(struct layout){1, fields, .shown = 1});
     for (size_t i = 0; i < count; i++) {
         input.size = 0;
-        value_put_double(&input, inputs ? inputs[i] : (double)i);
+        value_begin(&input, VALUE_DOUBLE, 1, false);
+        put_double(&input, inputs ? inputs[i] : (double)i);
         const struct hash identity = {names ? (uint64_t)names[i] : i, 7};
         tasklist_add(&writer, &(struct row){identity, buffer_bytes(&input)});
     }

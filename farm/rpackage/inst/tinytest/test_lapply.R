@@ -25,7 +25,8 @@ expect_identical(farm(1:2, function(i) function() i)[[1L]](), 1L)
 expect_identical(farm(1:50000, function(i) i * 2), as.list(1:50000 * 2))
 expect_identical(farm(1:4, function(i) rep(i, 1e6)), lapply(1:4, rep, 1e6))
 sizes <- rep(c(2^17, 1, 3000), 20) # enough to make the session free the journal as it reads
-expect_identical(farm(sizes, function(n) seq_len(n) / n), lapply(sizes, function(n) seq_len(n) / n))
+fractions <- function(n) seq_len(n) / n
+expect_identical(farm(sizes, fractions), lapply(sizes, fractions))
 expect_equal(coef(farm(1, function(i) lm(dist ~ speed, cars))[[1L]]), coef(lm(dist ~ speed, cars)))
 
 # Draws depend on the seed and the position alone.
