@@ -1,6 +1,6 @@
-# Rscript growth.R: the master's time and memory as runs grow, 64 real ranks, and what the master
-# spends on a message and on a task, which the simulation of more ranks then uses. Writes growth.csv
-# and scale.csv.
+# Rscript growth.R: the master's time and memory as runs grow, 64 real ranks, a waiting rank, and
+# what the master spends on a message and on a task, which the simulation of more ranks then uses.
+# Writes growth.csv and scale.csv.
 
 launcher <- c(Sys.getenv("MPIEXEC"), "-n")
 Sys.setenv(
@@ -69,6 +69,17 @@ naps <- read.csv("out/results.csv")
 from <- max(tapply(naps$start, naps$pid, min))
 busy <- sum(pmax(naps$end - pmax(naps$start, from), 0)) / (64 * (max(naps$end) - from))
 cat(sprintf("%d ranks with sleeps of 50 ms: %.1f%% busy\n", length(unique(naps$pid)), 100 * busy))
+
+# Rank 0 and three others wait for one task. The shorter run takes out the cost of starting.
+waiting_cpu <- function(seconds) {
+  unlink("out", recursive = TRUE)
+  flags <- paste0("run wait.R --reps 1 -j 4 -o out --set seconds=", seconds)
+  used <- system.time(stopifnot(system2("rankfarm", flags, FALSE, FALSE) == 0))
+  used[["user.child"]] + used[["sys.child"]]
+}
+writeLines("task <- function(seconds) Sys.sleep(seconds)", "wait.R")
+waiting <- (waiting_cpu(61) - waiting_cpu(1)) / (4 * 60)
+cat(sprintf("a waiting rank and its helpers: %.2f%% of a core\n", 100 * waiting))
 
 # Tasks of 25 ms go one to a batch, which makes two messages each. The cost includes the master's
 # waking up, which a busy master is spared, so it errs on the high side.

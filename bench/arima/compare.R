@@ -83,6 +83,20 @@ time_both <- function(series, horizon, build) {
   )
 }
 
+# The wall time of `rankfarm forecast` on one rank, over the CPU time of its fits alone.
+command_ratio <- function(series, horizon, settings) {
+  out <- tempfile()
+  on.exit(unlink(out, recursive = TRUE))
+  arguments <- c(
+    "forecast", settings$file, "--by", "series", "--order", "date", "--value", "value",
+    "--horizon", horizon, if (!is.null(settings$frequency)) c("--frequency", settings$frequency),
+    "-j", 1L, "-o", out
+  )
+  program <- file.path(settings$build, "bin/rankfarm")
+  seconds <- system.time(status <- system2(program, shQuote(arguments), FALSE, FALSE))[["elapsed"]]
+  if (status == 0L) seconds / min(time_kernels(series, horizon, settings$build)) else NA
+}
+
 accuracy <- function(mean, history, future) {
   future <- as.numeric(future)[seq_along(mean)]
   error <- abs(future - mean)
@@ -153,6 +167,10 @@ main <- function(settings) {
     "  %-26s %10.3f ms a series %7.0fx\n",
     names(timed$seconds), 1000 * timed$seconds / length(sample), timed$seconds[1L] / timed$seconds
   ), sep = "")
+  cat(sprintf(
+    "The whole command on all series takes %.2f times as long as its fits\n",
+    stats::median(replicate(3L, command_ratio(series, horizon, settings)))
+  ))
 
   ours <- describe(
     try_each(series, function(y) forecast::forecast(rankfarm::auto_arima(y), h = horizon)), futures
