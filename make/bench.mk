@@ -4,14 +4,18 @@ SIMULATOR = obj/tests/sim/simulator.o
 BENCH = PATH="$$PWD/bin:$$PATH" R_LIBS="$$PWD/lib/R/library$${R_LIBS:+:$$R_LIBS}" MPIEXEC='$(MPIEXEC)' \
         UCX_NET_DEVICES=lo OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo Rscript
 
-.PHONY: bench bench-peers bench-growth
+.PHONY: bench bench-peers bench-fits bench-growth
 bench:
 	@$(MAKE) --no-print-directory bench-peers
+	@$(MAKE) --no-print-directory bench-fits
 	@$(MAKE) --no-print-directory bench-growth
 
 bench-peers: all
 	@$(BENCH) $(srcdir)/bench/peers.R $(srcdir)/bench $(WORKLOADS)
 	@$(BENCH) $(srcdir)/bench/plot.R peers.png
+
+bench-fits: all
+	@$(BENCH) $(srcdir)/bench/fits.R $(srcdir)/bench
 
 bench-growth: all scale
 	@$(BENCH) $(srcdir)/bench/growth.R
