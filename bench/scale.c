@@ -6,8 +6,11 @@
 
 #include "../tests/sim/simulator.h"
 
-/* One way: 50 us of network, and the mean of a waiting rank's 5 ms sleeps. */
-static const double latency = 50e-6 + 2.5e-3;
+/* One way: 50 us of network, and half of a waiting rank's longest sleep. */
+static double latency(double task_seconds)
+{
+    return 50e-6 + (task_seconds > 0.05 ? 0.02 : 0.005) / 2;
+}
 
 enum { SECONDS = 60, MOST_TASKS = 30000000 };
 
@@ -21,8 +24,8 @@ static void print_row(uint32_t workers, double mean, double message_cost, double
         abort();
     for (uint32_t i = 0; i < tasks; i++)
         seconds[i] = mean * (0.5 + simulated_random(&seed));
-    const struct simulated result =
-        simulate(&(struct simulation){workers, tasks, seconds, latency, message_cost, task_cost});
+    const struct simulated result = simulate(
+        &(struct simulation){workers, tasks, seconds, latency(mean), message_cost, task_cost});
     if (!result.finished || result.not_recorded_once > 0)
         abort();
     printf("%u,%g,%u,%.4f,%.4f\n", workers, mean, tasks, result.busy, result.master_busy);

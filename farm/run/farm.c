@@ -27,14 +27,16 @@ bool rankfarm_transport_apply(const char *mode, rankfarm_error *note)
     return ok;
 }
 
-void farm_wait(const struct rankfarm_farm *farm, double quiet, double longest)
+void farm_wait(const struct rankfarm_farm *farm, double quiet, double longest, double pace)
 {
-    const double shortest = 50e-6;
+    const double shortest = 50e-6, laziest = 0.02, quick_pace = 0.05;
     double seconds = fmin(fmax(quiet / 4, shortest), longest);
     if (link_size(farm->link) == 1)
-        seconds = 0.02;
+        seconds = laziest;
     else if (link_is_streaming(farm->link))
         seconds = fmin(seconds, fmax(shortest, quiet / 20000)); /* slower if it is stuck */
+    else if (link_unsent(farm->link) == 0 && link_arriving(farm->link) == 0)
+        seconds = fmax(seconds, fmin(fmax(quiet / 50, (pace - quick_pace) / 10), laziest));
     if (farm->host)
         host_wait(farm->host, seconds);
     else

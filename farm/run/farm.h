@@ -11,6 +11,8 @@
  *
  * A task that has not started may come back after a RECALL, and go out again. */
 
+#include <math.h>
+
 #include "host/host.h"
 #include "net/link.h"
 #include "rankfarm.h"
@@ -52,9 +54,17 @@ rankfarm_status rank_serve(struct rankfarm_farm *farm, struct error *error);
 /* Handles a HELLO; false for any other message. */
 bool farm_greet(struct rankfarm_farm *farm, struct message *message);
 
-/* Sleeps between tests of MPI: briefly when something has just happened, longer as the quiet
- * lasts, and never for more than `longest`. A blocking MPI call would spin on a core. */
-void farm_wait(const struct rankfarm_farm *farm, double quiet, double longest);
+/* Sleeps between tests of MPI: briefly when something has just happened, and up to `longest` as the
+ * quiet lasts. A blocking MPI call would spin on a core. Each waking takes time from a task, so it
+ * sleeps longer still where a delay would be small beside the quiet or the `pace`. */
+void farm_wait(const struct rankfarm_farm *farm, double quiet, double longest, double pace);
+
+/* How long a report's work lately takes. It falls at once and rises slowly, so that one slow task
+ * does not delay the quick ones after it. */
+static inline double farm_pace(double pace, double seconds)
+{
+    return fmin(seconds, 2 * pace + 0.01);
+}
 
 /* Waits until all is sent, dropping what arrives. False if that outlasts the patience. */
 bool farm_flush(struct rankfarm_farm *farm);

@@ -36,6 +36,7 @@ struct master {
     bool halted;
     int halting;
     double watched;
+    double pace;
 };
 
 static uint32_t worker_of(const struct master *master, int rank)
@@ -211,9 +212,11 @@ static void take_report(struct master *master, int rank, struct bytes report)
         nanoseconds += take_result(master, rank, cursor_on(record.body));
         results++;
     }
-    if (results > 0)
-        scheduler_finished(master->scheduler, worker_of(master, rank), results,
-                           (double)nanoseconds * 1e-9, report.size);
+    if (results == 0)
+        return;
+    const double seconds = (double)nanoseconds * 1e-9;
+    scheduler_finished(master->scheduler, worker_of(master, rank), results, seconds, report.size);
+    master->pace = farm_pace(master->pace, seconds);
 }
 
 /* Only one large result is let in at a time, be it rank 0's own or another's. */
@@ -333,7 +336,7 @@ static void run_loop(struct master *master)
         if (news)
             active = now;
         else
-            farm_wait(master->farm, now - active, longest_wait);
+            farm_wait(master->farm, now - active, longest_wait, master->dry ? 0 : master->pace);
     }
 }
 

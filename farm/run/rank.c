@@ -19,6 +19,8 @@ struct rank {
     bool stop_sent;
     double next_ping;
     double unanswered;
+    double reported;
+    double pace;
 };
 
 /* Returns false at the end of the job. */
@@ -68,6 +70,9 @@ static bool report(struct rank *rank)
         return false;
     }
     link_send(farm->link, &message);
+    const double now = clock_seconds();
+    rank->pace = farm_pace(rank->pace, now - rank->reported);
+    rank->reported = now;
     return true;
 }
 
@@ -110,7 +115,8 @@ rankfarm_status rank_serve(struct rankfarm_farm *farm, struct error *error)
         }
         /* With a batch in reserve, nothing that the master could say is urgent. */
         const bool fed = host_batches(farm->host) > 1;
-        farm_wait(farm, clock_seconds() - active + (fed ? 4 * longest_wait : 0), longest_wait);
+        farm_wait(farm, clock_seconds() - active + (fed ? 4 * longest_wait : 0), longest_wait,
+                  fed ? rank.pace : 0);
         going = keep_in_touch(&rank, error);
     }
     farm->lost = status == RANKFARM_LOST;
