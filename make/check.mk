@@ -19,6 +19,6 @@ tidy/%: programs
 	@clang-tidy --quiet $(srcdir)/$* -- $(CHECK_FLAGS) 2>/dev/null || { echo 'in $*'; exit 1; }
 
 # Needs CC=clang, and -fsanitize=fuzzer-no-link in CFLAGS.
-obj/fuzz/%: obj/tests/fuzz/%.o $(call objects,farm/base farm/wire farm/store farm/table farm/export)
+obj/fuzz/%: obj/tests/fuzz/%.o obj/libcore.a
 	@mkdir -p $(@D)
 	$(call show,LINK) $(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)

@@ -5,8 +5,8 @@ SONAME = librankfarm.so.0
 LIBRARY = lib/librankfarm.so.$(VERSION)
 all: $(LIBRARY)
 
-# From the archives it takes only what it calls, and so not the launcher, which exits and prints.
-$(LIBRARY): $(call objects,farm/run) obj/libfarm.a obj/libcore.a
+# From the archive it takes only what it calls, and so not the launcher, which exits and prints.
+$(LIBRARY): $(call objects,farm/engine) obj/farm/launch/transport.o obj/libcore.a
 	@mkdir -p $(@D)
 	$(call show,LINK) $(MPICC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,-z,defs \
 		$(MPI_LDFLAGS) -o $@ $^ $(LIBS)

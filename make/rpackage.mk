@@ -4,13 +4,13 @@
 .PHONY: r-parts
 
 R_SOURCES := $(shell find $(srcdir)/farm/rpackage)
-R_PARTS = obj/libcore.a $(PROGRAMS) $(wildcard $(srcdir)/farm/*/*.h $(srcdir)/workers/*/*.h)
+R_PARTS = obj/libcore.a $(PROGRAMS)
 R_PACKAGE = lib/R/library/rankfarm/DESCRIPTION
 all: $(R_PACKAGE)
 
 define add_r_parts
 @mkdir -p $(1)/core $(1)/inst/bin
-@(cd $(srcdir) && tar cf - farm/*/*.h workers/*/*.h) | tar xf - -C $(1)/core
+@(cd $(srcdir) && find farm workers -name '*.h' | tar cf - -T -) | tar xf - -C $(1)/core
 @cp obj/libcore.a $(1)/core && cp $(PROGRAMS) $(1)/inst/bin
 endef
 

@@ -1,6 +1,6 @@
 /* The C side of compare.R. Standard input is doubles: for each series its length, period and
  * horizon, then its values. Prints each kernel's name and CPU seconds to fit and forecast them. */
-#include "arima/kernel.h"
+#include "models/arima/kernel.h"
 
 #include <err.h>
 #include <stdio.h>

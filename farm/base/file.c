@@ -137,3 +137,13 @@ bool file_replace(const char *path, struct bytes content, struct error *error)
     draft_write(&draft, content);
     return draft_publish(&draft, error);
 }
+
+bool file_remove_all(const char *folder, const char *const *names, struct error *error)
+{
+    for (; names && *names; names++) {
+        const struct path path = path_join(folder, *names);
+        if (unlink(path.text) != 0 && errno != ENOENT)
+            return error_system(error, "cannot remove %s", path.text);
+    }
+    return true;
+}

@@ -28,6 +28,9 @@ bool file_read(const char *path, struct buffer *into, struct error *error);
 /* Replaces a file, whole or not at all. */
 bool file_replace(const char *path, struct bytes content, struct error *error);
 
+/* Removes those of a folder's files that exist. `names` ends with NULL, or is NULL. */
+bool file_remove_all(const char *folder, const char *const *names, struct error *error);
+
 /* Removes a file, or a folder with its content. Follows no symbolic link. */
 void file_remove_tree(const char *path);
 

@@ -2,19 +2,19 @@
 
 #include "base/text.h"
 
-static bool is_plain(struct bytes word)
+bool shell_is_plain(struct bytes word)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+.,/:@%";
+                                "0123456789_-+=.,/:@";
     for (size_t i = 0; i < word.size; i++)
         if (!memchr(plain, word.data[i], sizeof plain - 1))
             return false;
-    return word.size > 0;
+    return word.size > 0 && word.data[0] != '='; /* which zsh expands */
 }
 
 static void put_posix(struct buffer *into, struct bytes word)
 {
-    if (is_plain(word)) {
+    if (shell_is_plain(word)) {
         buffer_add_bytes(into, word);
         return;
     }
@@ -35,7 +35,7 @@ static bool is_printable(struct bytes word)
     return at == word.size;
 }
 
-void shell_put_printable(struct buffer *into, struct bytes word)
+void shell_put_word(struct buffer *into, struct bytes word)
 {
     if (is_printable(word)) {
         put_posix(into, word);

@@ -2,11 +2,11 @@
 
 #include "cli/commands.h"
 #include "config.h"
-#include "doctor/doctor.h"
-#include "net/allocation.h"
-#include "net/launcher.h"
-#include "net/tether.h"
-#include "net/world.h"
+#include "launch/allocation.h"
+#include "launch/doctor/doctor.h"
+#include "launch/foreground_socket.h"
+#include "launch/launcher.h"
+#include "launch/world.h"
 
 /* Takes the array. */
 static int print(json_t *ranks, const struct options *options)
@@ -40,7 +40,7 @@ static int examine_without_mpi(const struct options *options, unsigned ranks)
 
 static int examine_as_rank(const struct options *options)
 {
-    const bool attached = world_launch().rank == 0 && tether_attach();
+    const bool attached = world_launch().rank == 0 && foreground_attach();
     struct transport_choice transport;
     struct error error;
     if (!transport_apply(options->transport, &transport, &error) || !world_start(&error))
@@ -53,7 +53,7 @@ static int examine_as_rank(const struct options *options)
     int status = ranks ? print(ranks, options) : EXIT_OK;
     json_decref(findings);
     if (attached) {
-        tether_tell(status);
+        foreground_tell(status);
         status = EXIT_OK; /* or the launcher would print a banner */
     }
     if (!whole)
@@ -74,6 +74,6 @@ int command_doctor(const struct options *options)
     struct error error;
     bool begun;
     const int status =
-        launcher_supervise(ranks, options->transport, options->arguments.items, &begun, &error);
+        launcher_run(ranks, options->transport, options->arguments.items, &begun, &error);
     return status >= 0 ? status : examine_without_mpi(options, ranks);
 }

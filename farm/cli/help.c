@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "config.h"
-#include "net/world.h"
+#include "launch/world.h"
 
 enum { COMMAND_COLUMN = 12, OPTION_COLUMN = 28, WIDTH = 80 };
 

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/help.h"
-#include "net/world.h"
+#include "launch/world.h"
 
 int command_refuse(const struct error *error)
 {

@@ -3,7 +3,7 @@
 
 /* Progress on standard error: a bar on a terminal, and otherwise a line now and then. */
 
-#include "store/ledger.h"
+#include "rundir/ledger.h"
 
 struct progress {
     bool terminal;

@@ -6,8 +6,8 @@
 #include "base/log.h"
 #include "base/units.h"
 #include "cli/commands.h"
-#include "store/files.h"
-#include "store/manifest.h"
+#include "rundir/files.h"
+#include "rundir/manifest.h"
 
 enum { DEEPEST = 4 };
 

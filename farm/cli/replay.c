@@ -6,11 +6,11 @@
 
 #include "base/log.h"
 #include "cli/commands.h"
-#include "drive/sourced.h"
-#include "export/csv.h"
-#include "export/grid.h"
-#include "host/solo.h"
-#include "store/files.h"
+#include "engine/direct.h"
+#include "rundir/files.h"
+#include "rundir/sourced.h"
+#include "table/csv.h"
+#include "table/grid.h"
 
 static bool find_row(const struct rundir *run, const char *name, uint64_t *index, struct row *row,
                      struct error *error)
@@ -62,7 +62,7 @@ static void put_copies(struct buffer *setup, const json_t *sourced, const char *
         const json_t *item = json_array_get(sourced, i);
         if (sourced_is_intact(item))
             continue;
-        names[count++] = manifest_text(item, "name");
+        names[count++] = member_text(item, "name");
         value_put_text(&copies, bytes_of(sourced_copy(folder, item).text));
     }
     value_begin(setup, VALUE_LIST, count, true);
@@ -82,7 +82,7 @@ static bool make_setup(const struct rundir *run, bool in_r, bool debug, struct b
     struct path folder;
     if (!realpath(run->folder, folder.text))
         return error_system(error, "cannot open %s", run->folder);
-    const char *started_in = manifest_text(run->manifest, "working_folder");
+    const char *started_in = member_text(run->manifest, "working_folder");
     if (chdir(started_in) != 0)
         log_note("the run started in %s, which is gone; replaying in this folder", started_in);
     if (in_r) {
@@ -123,7 +123,7 @@ static void print_rows(struct bytes value)
 static int replay(const struct rundir *run, const struct options *options, const struct task *task)
 {
     const json_t *limits = json_object_get(run->manifest, "limits");
-    const struct host_options hosting = {
+    const struct supervisor_options hosting = {
         json_string_value(json_object_get(run->manifest, "program")),
         (unsigned)json_integer_value(json_object_get(limits, "threads")),
         options->gdb ? UNDER_GDB : IN_TERMINAL};
@@ -137,7 +137,7 @@ static int replay(const struct rundir *run, const struct options *options, const
 
     struct error error;
     struct buffer setup = {0};
-    struct solo solo = {0};
+    struct direct direct = {0};
     struct outcome outcome = {0};
     const bool in_r = hosting.program == NULL;
     const bool ran =
@@ -146,13 +146,13 @@ static int replay(const struct rundir *run, const struct options *options, const
         (in_r || !strchr(hosting.program, '/') ||
          error_set(&error, "%s names a program that is not rankfarm's", run->folder)) &&
         make_setup(run, in_r, options->debug, &setup, &error) &&
-        solo_open(&solo, &hosting, &rules, buffer_bytes(&setup), &error) &&
-        solo_run(&solo, task, &outcome, &error);
+        direct_open(&direct, &hosting, &rules, buffer_bytes(&setup), &error) &&
+        direct_run(&direct, task, &outcome, &error);
     if (ran && outcome.status != TASK_OK)
         log_note("%s: %.*s", task_status_name(outcome.status), BYTES_ARGS(outcome.message));
     else if (ran && !in_r)
         print_rows(outcome.value);
-    solo_close(&solo);
+    direct_close(&direct);
     buffer_free(&setup);
     return !ran ? command_refuse(&error) : outcome.status == TASK_OK ? EXIT_OK : EXIT_FAILURES;
 }

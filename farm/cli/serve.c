@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,9 +11,12 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "cli/commands.h"
-#include "cli/station.h"
-#include "drive/drive.h"
-#include "store/files.h"
+#include "cli/notices.h"
+#include "cli/startup.h"
+#include "jobs/function/function_job.h"
+#include "jobs/kinds.h"
+#include "rundir/files.h"
+#include "rundir/update.h"
 #include "wire/pool.h"
 
 enum { SESSION = STDIN_FILENO, WORTH_READING = 256 << 10 };
@@ -22,7 +24,7 @@ static const double listening_interval = 0.05;
 
 struct service {
     struct observer observer;
-    const struct station *station;
+    const struct startup *startup;
     struct path scratch;
     struct pool_call call;
     struct pool_head standing;
@@ -31,14 +33,19 @@ struct service {
     int held; /* a large journal, or -1 */
 };
 
-struct folder_order {
-    struct order order;
-    const struct service *service;
-};
-
-static void note(const char *text)
+static bool send_notice(struct pool_head head, const struct notice *notice)
 {
-    pool_send(SESSION, (struct pool_head){.kind = POOL_NOTE}, bytes_of(text));
+    struct buffer body = {0};
+    if (notice)
+        notice_put(&body, notice);
+    const bool sent = pool_send(SESSION, head, buffer_bytes(&body));
+    buffer_free(&body);
+    return sent;
+}
+
+static void note(const struct notice *notice)
+{
+    send_notice((struct pool_head){.kind = POOL_NOTE}, notice);
 }
 
 static bool has_message(int milliseconds)
@@ -88,37 +95,20 @@ static struct round_plan make_plan(struct service *service, struct cursor setup)
                                .observer = &service->observer};
 }
 
-static enum pool_end run_in_scratch(struct service *service, struct cursor setup,
-                                    struct error *error)
+static enum run_status run_in_scratch(struct service *service, struct cursor setup,
+                                      struct notice *why)
 {
-    static const enum pool_end ends[] = {[ROUND_DONE] = POOL_DONE,
-                                         [ROUND_TOO_MANY] = POOL_DONE,
-                                         [ROUND_STOPPED] = POOL_STOPPED,
-                                         [ROUND_REFUSED] = POOL_REFUSED,
-                                         [ROUND_BROKEN] = POOL_BROKEN};
+    struct error *error = &why->words;
     const struct round_plan plan = make_plan(service, setup);
     struct rundir run = {.folder = service->scratch.text};
     if (!(run.ledger = ledger_open(run.folder, service->call.reps, error)))
-        return POOL_REFUSED;
-    const enum round_end end = round_run(service->station->farm, &run, NULL, &plan, error);
+        return RUN_REFUSED;
+    const enum run_status status = round_run(service->startup->farm, &run, NULL, &plan, error);
     take_standing(service, run.ledger);
     if (run.ledger->journal.size >= POOL_LARGE_JOURNAL)
         service->held = fcntl(run.ledger->fd, F_DUPFD_CLOEXEC, 0);
     rundir_close(&run);
-    return ends[end];
-}
-
-static bool copy_tasks(struct order *order, int fd, const char *name, struct error *error)
-{
-    const struct service *service = ((struct folder_order *)order)->service;
-    const int from = open(path_join(service->scratch.text, FILE_TASKS).text, O_RDONLY | O_CLOEXEC);
-    ssize_t copied = -1;
-    while (from >= 0 && (copied = sendfile(fd, from, NULL, 1 << 30)) > 0)
-        continue;
-    const bool ok = copied == 0 || error_system(error, "cannot write %s", name);
-    if (from >= 0)
-        close(from);
-    return ok;
+    return status;
 }
 
 static const char *next_text(struct cursor *body)
@@ -127,60 +117,56 @@ static const char *next_text(struct cursor *body)
     return text.size > 0 && text.data[text.size - 1] == '\0' ? (const char *)text.data : "";
 }
 
-static enum pool_end run_in_folder(struct service *service, struct cursor body, struct error *error)
+static enum run_status run_in_folder(struct service *service, struct cursor body,
+                                     struct notice *why)
 {
-    static const enum pool_end ends[] = {[DRIVE_ALL_OK] = POOL_DONE,
-                                         [DRIVE_SOME_FAILED] = POOL_DONE,
-                                         [DRIVE_STOPPED] = POOL_STOPPED,
-                                         [DRIVE_REFUSED] = POOL_REFUSED,
-                                         [DRIVE_BROKEN] = POOL_BROKEN};
     const struct pool_call *call = &service->call;
     const char *working_folder = next_text(&body);
     const char *folder = next_text(&body);
     if (chdir(working_folder) != 0)
-        return error_system(error, "cannot enter %s", working_folder), POOL_REFUSED;
+        return error_system(&why->words, "cannot enter %s", working_folder), RUN_REFUSED;
     json_t *settings = json_object();
     for (const char *name; *(name = next_text(&body));)
-        json_object_set_new(settings, name, manifest_string(next_text(&body)));
+        json_object_set_new(settings, name, text_to_json(next_text(&body)));
 
-    struct folder_order job = {{.folder = folder,
-                                .kind = "r",
-                                .plan = make_plan(service, body),
-                                .seed_given = call->seed_given,
-                                .reps = call->reps,
-                                .settings = settings,
-                                .about = service->station->about,
-                                .write_tasks = copy_tasks,
-                                .threads = (unsigned)service->station->options->threads,
-                                .fresh = call->fresh,
-                                .keep_results = call->keep_results,
-                                .quiet = call->quiet},
-                               service};
-    struct buffer summary = {0};
-    const enum drive_status status = drive(service->station->farm, &job.order, &summary, error);
-    buffer_free(&summary);
+    const struct path tasks = path_join(service->scratch.text, FILE_TASKS);
+    struct function_job function = {
+        {.kind = &function_kind}, {body.at, body.left}, settings, tasks.text};
+    struct run_request request = {.folder = folder,
+                                  .job = &function.job,
+                                  .kinds = job_kinds,
+                                  .plan = make_plan(service, body),
+                                  .seed_given = call->seed_given,
+                                  .reps = call->reps,
+                                  .about = service->startup->about,
+                                  .threads = (unsigned)service->startup->options->threads,
+                                  .fresh = call->fresh,
+                                  .keep_results = call->keep_results,
+                                  .quiet = call->quiet};
+    const enum run_status status = rundir_update(service->startup->farm, &request, why);
     json_decref(settings);
-    return ends[status];
+    return status;
 }
 
 /* False if the pool cannot go on. */
 static bool run_call(struct service *service, struct cursor body)
 {
-    struct error error;
-    error_set(&error, "the run was stopped");
+    struct notice why = {0};
+    error_set(&why.words, "the run was stopped");
     cursor_copy(&body, &service->call, sizeof service->call);
     service->standing = (struct pool_head){0};
     service->told_size = 0;
     service->due = clock_seconds() + listening_interval;
-    const enum pool_end end =
-        (service->call.has_folder ? run_in_folder : run_in_scratch)(service, body, &error);
+    const enum run_status status =
+        (service->call.has_folder ? run_in_folder : run_in_scratch)(service, body, &why);
     service->standing.kind = POOL_END;
-    service->standing.number = end;
-    return pool_send(SESSION, service->standing, bytes_of(end == POOL_DONE ? "" : error.text)) &&
-           end != POOL_BROKEN;
+    service->standing.number = status;
+    const bool sent = send_notice(service->standing, status == RUN_DONE ? NULL : &why);
+    json_decref(why.changes);
+    return sent && status != RUN_BROKEN;
 }
 
-static int lead(const struct station *station)
+static int lead(const struct startup *startup)
 {
     struct stat input;
     if (fstat(SESSION, &input) != 0 || !S_ISSOCK(input.st_mode)) {
@@ -189,8 +175,8 @@ static int lead(const struct station *station)
         return EXIT_USAGE;
     }
     struct error error;
-    struct service service = {{watch, note},
-                              station,
+    struct service service = {{watch, note, notices_word_changes, NULL},
+                              startup,
                               .scratch = path_join(path_temporary(), "rankfarm-pool-XXXXXX"),
                               .held = -1};
     struct path made = service.scratch;
@@ -198,10 +184,10 @@ static int lead(const struct station *station)
         error_system(&error, "cannot make a folder in %s", path_temporary());
         return command_refuse(&error);
     }
-    struct pool_head head = {POOL_READY, .number = (uint32_t)rankfarm_farm_workers(station->farm)};
+    struct pool_head head = {POOL_READY, .number = (uint32_t)rankfarm_farm_workers(startup->farm)};
     struct buffer body = {0};
     bool going = pool_send(SESSION, head, bytes_of(service.scratch.text));
-    while (going && !*station->stop) {
+    while (going && !*startup->stop) {
         if (!has_message(500))
             continue;
         if (service.held >= 0)
@@ -221,5 +207,5 @@ static int lead(const struct station *station)
 int command_serve(const struct options *options)
 {
     unsetenv("R_TESTS"); /* R CMD check's start-up file, by a path that only its own R can find */
-    return station_run(options, NULL, lead);
+    return startup_run(options, NULL, lead);
 }

@@ -1,12 +1,12 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
-#include "export/standing.h"
-#include "store/claim.h"
+#include "report/status.h"
+#include "rundir/claim.h"
 
 static bool print_json(const struct rundir *run, bool live, struct error *error)
 {
-    json_t *standing = standing_json(run, live, error);
+    json_t *standing = status_json(run, live, error);
     if (!standing)
         return false;
     /* Escaped, users' text cannot steer a terminal. main() reports a failed write. */
@@ -19,7 +19,7 @@ static bool print_json(const struct rundir *run, bool live, struct error *error)
 static bool print_text(const struct rundir *run, bool live, struct error *error)
 {
     struct buffer text = {0};
-    const bool ok = standing_put(&text, run, live, error);
+    const bool ok = status_put(&text, run, live, error);
     if (ok)
         fputs(buffer_text(&text), stdout);
     buffer_free(&text);

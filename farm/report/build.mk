@@ -1,2 +1,1 @@
-obj/farm/report/report.o: $(addprefix obj/farm/report/,page.css.inc draw.js.inc series.js.inc \
-                                                      page.js.inc)
+obj/farm/report/report.o: $(addprefix obj/farm/report/,page.css.inc draw.js.inc page.js.inc)

@@ -19,7 +19,7 @@ function scoreTiles({ settings, scores, scored }) {
 function heading() {
     const { counts, failed, times } = run;
     const facts = [
-        run.forecasts ? `${count(run.tasks)} series` : counted(run.tasks, "task"),
+        run.part ? `${count(run.tasks)} series` : counted(run.tasks, "task"),
         run.seed !== null && `seed ${run.seed}`,
         run.rounds > 1 && `started ${run.rounds} times`,
         `as of ${stamp(run.made).slice(0, 16)} UTC`,
@@ -39,7 +39,7 @@ function heading() {
                 run.seconds_left > 0 && `about ${duration(run.seconds_left)} left`),
             run.seconds !== null && tile(run.rounds > 1 ? "Time since the last start" : "Time",
                 duration(run.seconds), `on ${counted(run.workers, "worker")}`),
-            run.forecasts && scoreTiles(run.forecasts)),
+            run.part && scoreTiles(run.part)),
         html("div.bar", part("ok", counts.ok), part("failed", failed)));
 }
 
@@ -155,7 +155,7 @@ document.title = `${run.folder} · rankfarm`;
 fill(document.body, {}, [
     heading(),
     run.failed > 0 && failureSection(),
-    run.forecasts && forecastSection(run.forecasts),
+    run.part && forecastSection(run.part),
     run.times.slowest.length > 0 ? timeSection() : html("h2.soft", "No task has finished yet."),
     run.timeline.lanes.length > 0 && timelineSection(),
     tip,

@@ -7,8 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "export/standing.h"
-#include "report/forecasts.h"
+#include "report/status.h"
 #include "report/timeline.h"
 #include "report/times.h"
 
@@ -16,10 +15,11 @@ static const uint8_t style[] = {
 #include "farm/report/page.css.inc"
 };
 
-static const uint8_t script[] = {
+static const uint8_t drawing_script[] = {
 #include "farm/report/draw.js.inc"
-#include "farm/report/series.js.inc"
-/* Last, because it runs the others. */
+};
+
+static const uint8_t page_script[] = {
 #include "farm/report/page.js.inc"
 };
 
@@ -40,19 +40,16 @@ static bool add_part(json_t *data, const char *name, json_t *part, struct error 
 
 static json_t *gather(const struct report *report, const struct rundir *run, struct error *error)
 {
-    const bool forecast = strcmp(manifest_text(run->manifest, "kind"), "forecast") == 0;
-    if (report->match && !forecast)
-        return error_set(error, "--match picks series, and %s is not a forecast run", run->folder),
-               NULL;
-    json_t *data = standing_json(run, report->live, error);
+    const struct job_kind *kind = report->kind;
+    json_t *data = status_json(run, report->live, error);
     if (!data)
         return NULL;
     json_object_set_new(data, "made", json_integer((json_int_t)clock_calendar()));
     json_object_set_new(data, "repeated", json_boolean(manifest_reps(run->manifest) > 0));
     if (add_part(data, "times", times_json(run, error), error) &&
         add_part(data, "timeline", timeline_json(run->ledger, error), error) &&
-        (!forecast ||
-         add_part(data, "forecasts", forecasts_json(run, report->match, error), error)))
+        (!kind->report_data ||
+         add_part(data, "part", kind->report_data(run, report->match, error), error)))
         return data;
     json_decref(data);
     return NULL;
@@ -102,7 +99,10 @@ bool report_write(const struct report *report, const struct rundir *run, struct 
                            "<script id=\"data\" type=\"application/json\">");
     put_data(&page, data);
     buffer_add_text(&page, "</script>\n<script>\n");
-    buffer_add(&page, script, sizeof script);
+    buffer_add(&page, drawing_script, sizeof drawing_script);
+    if (report->kind->report_script)
+        buffer_add_bytes(&page, report->kind->report_script());
+    buffer_add(&page, page_script, sizeof page_script); /* last, because it runs the others */
     buffer_add_text(&page, "</script>\n</body>\n</html>\n");
     const bool ok =
         page.failed ? error_memory(error) : file_replace(report->path, buffer_bytes(&page), error);

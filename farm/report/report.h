@@ -3,11 +3,12 @@
 
 /* One HTML page about a run. It holds its data as JSON, and the scripts that draw it. */
 
-#include "store/manifest.h"
+#include "rundir/job.h"
 
 struct report {
     const char *path;
-    const char *match; /* draw only the series whose name contains this; may be NULL */
+    const struct job_kind *kind;
+    const char *match; /* for the kind's part; may be NULL */
     bool live;
 };
 

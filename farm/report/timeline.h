@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "store/ledger.h"
+#include "rundir/ledger.h"
 
 /* A new reference, or NULL on failure. "seconds" is the length of the time axis, from which long
  * pauses, such as the wait for a resume, are cut; "pauses" has each one's "at" and "seconds". Each

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "export/words.h"
 #include "report/top.h"
+#include "report/words.h"
 
 enum { BINS_PER_DECADE = 60, BINS = 19 * BINS_PER_DECADE, SLOWEST = 10 };
 

@@ -3,7 +3,7 @@
 
 /* The spread of task times and the slowest tasks. */
 
-#include "store/manifest.h"
+#include "rundir/manifest.h"
 
 /* A new reference, or NULL on failure. "bins" counts the tasks on a logarithmic scale that starts
  * at 1 ns and has "bins_per_decade"; "total" is in seconds; "slowest" lists tasks with "seconds";

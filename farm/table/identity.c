@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "table/date.h"
-#include "table/moment.h"
-#include "table/number.h"
-#include "table/word.h"
+#include "table/reader/datetime.h"
+#include "table/reader/number.h"
+#include "table/reader/word.h"
 #include "wire/value.h"
 
 enum { MISSING, IS_FALSE, IS_TRUE, NUMBER, NOT_A_NUMBER, MOMENT, TEXT, LABEL };
@@ -85,9 +85,9 @@ static bool add_spelled_number(struct identity *identity, struct bytes word)
 
 static bool add_spelled_moment(struct identity *identity, struct bytes word)
 {
-    struct moment moment;
+    struct datetime datetime;
     double seconds;
-    const bool found = moment_read(word, &moment) && moment_is_plain(&moment, &seconds);
+    const bool found = datetime_read(word, &datetime) && datetime_is_plain(&datetime, &seconds);
     if (found)
         identity_add_time(identity, seconds);
     return found;
@@ -123,13 +123,13 @@ bool identity_end_labels(struct identity *identity, struct hash *hash)
 bool identity_hash_row(struct identity *identity, struct hash *hash)
 {
     const bool ok = identity_end_labels(identity, hash);
-    index_expect(&identity->seen, *hash);
+    hash_map_expect(&identity->seen, *hash);
     return ok;
 }
 
 bool identity_number_row(struct identity *identity, struct hash *hash)
 {
-    uint32_t *earlier = index_at(&identity->seen, *hash);
+    uint32_t *earlier = hash_map_at(&identity->seen, *hash);
     if (!earlier)
         return false;
     if (*earlier > 0)
@@ -146,5 +146,5 @@ bool identity_end_row(struct identity *identity, struct hash *hash)
 void identity_free(struct identity *identity)
 {
     buffer_free(&identity->cells);
-    index_free(&identity->seen);
+    hash_map_free(&identity->seen);
 }

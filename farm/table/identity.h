@@ -7,12 +7,12 @@
  * For a row, add every cell from left to right and call identity_end_row; take the rows in order.
  * For --by or --key, add those columns' values as labels and call identity_end_labels. */
 
-#include "table/index.h"
+#include "base/hash_map.h"
 
 /* {0} is ready for use, and serves one whole table. */
 struct identity {
     struct buffer cells;
-    struct index seen;
+    struct hash_map seen;
 };
 
 void identity_add_missing(struct identity *identity);

@@ -3,36 +3,36 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "table/frame.h"
-#include "table/groups.h"
-#include "table/roles.h"
-#include "table/source.h"
-#include "table/typing.h"
+#include "table/reader/group_frame.h"
+#include "table/reader/groups.h"
+#include "table/reader/roles.h"
+#include "table/reader/source.h"
+#include "table/reader/typing.h"
 
 /* The file is read twice. The first pass checks every row and types the columns. The second yields
  * rows as they come or, for groups, packs them in memory. */
 
 struct table {
     struct settings settings;
-    struct sheet sheet;
+    struct csv_file csv;
     struct schema schema;
     enum column_type *types;
     struct table_columns columns;
     size_t rows;
     size_t yielded;
     struct identity identity;
-    struct index key_lines;
+    struct hash_map key_lines;
     struct groups groups;
-    struct frame frame;
+    struct group_frame frame;
     struct buffer fields;
     struct buffer next_fields;
     struct hash next_hash;
 };
 
-static bool check_key(struct table *table, const struct row *row, struct hash key,
+static bool check_key(struct table *table, const struct csv_row *row, struct hash key,
                       struct error *error)
 {
-    uint32_t *earlier = index_at(&table->key_lines, key);
+    uint32_t *earlier = hash_map_at(&table->key_lines, key);
     if (!earlier)
         return error_memory(error);
     if (*earlier == 0) {
@@ -46,12 +46,12 @@ static bool check_key(struct table *table, const struct row *row, struct hash ke
                      table->settings.path, row->line, buffer_text(&table->fields), *earlier);
 }
 
-static bool survey_row(struct table *table, const struct row *row, struct census *censuses,
-                       struct error *error)
+static bool survey_row(struct table *table, const struct csv_row *row,
+                       struct column_stats *censuses, struct error *error)
 {
     const struct schema *schema = &table->schema;
     for (size_t i = 0; i < schema->count; i++)
-        census_add(&censuses[i], &schema->columns[i], row->cells[i], row->line);
+        column_stats_add(&censuses[i], &schema->columns[i], row->cells[i], row->line);
     table->rows++;
     if (!table->columns.grouped && schema->label_count == 0)
         return true;
@@ -63,18 +63,18 @@ static bool survey_row(struct table *table, const struct row *row, struct census
     return check_key(table, row, labels, error);
 }
 
-static bool survey(struct table *table, struct census *censuses, struct error *error)
+static bool survey(struct table *table, struct column_stats *censuses, struct error *error)
 {
-    struct row row;
+    struct csv_row row;
     int status;
-    while ((status = sheet_next(&table->sheet, &row, error)) > 0)
+    while ((status = csv_file_next(&table->csv, &row, error)) > 0)
         if (!survey_row(table, &row, censuses, error))
             return false;
-    index_free(&table->key_lines);
+    hash_map_free(&table->key_lines);
     if (status == 0 && table->rows == 0)
         return error_set(error, "%s has no rows below the column names", table->settings.path);
     if (status == 0)
-        sheet_note_total(&table->sheet);
+        csv_file_note_total(&table->csv);
     return status == 0;
 }
 
@@ -82,18 +82,18 @@ static bool type_columns(struct table *table, const struct table_options *option
                          struct error *error)
 {
     struct schema *schema = &table->schema;
-    struct census *censuses = calloc(schema->count, sizeof *censuses);
+    struct column_stats *censuses = calloc(schema->count, sizeof *censuses);
     if (!censuses)
         return error_memory(error);
     const bool ok = survey(table, censuses, error) &&
                     (!options->series ||
                      roles_assign(schema, censuses, options->value, &table->columns, error)) &&
                     typing_decide(schema->columns, censuses, schema->count,
-                                  table->sheet.layout.separator, error) &&
+                                  table->csv.dialect.separator, error) &&
                     (!options->series || roles_check(schema, &table->columns, error));
     for (size_t i = 0; i < schema->count; i++) {
         table->types[i] = schema->columns[i].type;
-        census_free(&censuses[i]);
+        column_stats_free(&censuses[i]);
     }
     free(censuses);
     return ok;
@@ -103,9 +103,9 @@ static bool pack_groups(struct table *table, struct error *error)
 {
     if (!groups_begin_packing(&table->groups))
         return error_memory(error);
-    struct row row;
+    struct csv_row row;
     int status;
-    while ((status = sheet_next(&table->sheet, &row, error)) > 0) {
+    while ((status = csv_file_next(&table->csv, &row, error)) > 0) {
         struct hash labels;
         if (!schema_hash_labels(&table->schema, row.cells, &table->identity, &labels))
             return error_memory(error);
@@ -120,8 +120,8 @@ static bool load(struct table *table, const struct table_options *options, struc
 {
     const struct schema *schema = &table->schema;
     if (!settings_read(&table->settings, options, error) ||
-        !sheet_open(&table->sheet, &table->settings, schema_wants_row_names(options), error) ||
-        !schema_make(&table->schema, &table->sheet, options, error))
+        !csv_file_open(&table->csv, &table->settings, schema_wants_row_names(options), error) ||
+        !schema_make(&table->schema, &table->csv, options, error))
         return false;
     table->types = calloc(schema->count, sizeof *table->types);
     if (!table->types)
@@ -132,12 +132,12 @@ static bool load(struct table *table, const struct table_options *options, struc
                                             .labels = schema->labels,
                                             .label_count = schema->label_count,
                                             .grouped = options->by || options->whole};
-    if (!type_columns(table, options, error) || !sheet_start(&table->sheet, error))
+    if (!type_columns(table, options, error) || !csv_file_start(&table->csv, error))
         return false;
     table->frame.ties_noted = options->series; /* they fail their series instead */
     if (table->columns.grouped)
         return pack_groups(table, error);
-    return schema->label_count > 0 || index_reserve(&table->identity.seen, table->rows) ||
+    return schema->label_count > 0 || hash_map_reserve(&table->identity.seen, table->rows) ||
            error_memory(error);
 }
 
@@ -155,7 +155,7 @@ const struct table_columns *table_columns(const struct table *table)
     return &table->columns;
 }
 
-static bool put_scalar(const struct column *column, struct cell cell, struct buffer *out,
+static bool put_scalar(const struct column *column, struct csv_cell cell, struct buffer *out,
                        double *number)
 {
     column_begin(column, 1, out);
@@ -164,7 +164,7 @@ static bool put_scalar(const struct column *column, struct cell cell, struct buf
     return fits;
 }
 
-static void identify(struct identity *identity, const struct column *column, struct cell cell,
+static void identify(struct identity *identity, const struct column *column, struct csv_cell cell,
                      double number)
 {
     if (column->type == COLUMN_DOUBLE)
@@ -184,8 +184,8 @@ static void identify(struct identity *identity, const struct column *column, str
 static bool read_ahead(struct table *table, struct error *error)
 {
     const struct schema *schema = &table->schema;
-    struct row row;
-    const int status = sheet_next(&table->sheet, &row, error);
+    struct csv_row row;
+    const int status = csv_file_next(&table->csv, &row, error);
     if (status <= 0)
         return status == 0 && source_changed(table->settings.path, error);
     for (size_t i = 0; i < schema->count; i++) {
@@ -218,9 +218,9 @@ static bool next_row(struct table *table, struct hash *hash, struct error *error
 
 static bool next_group(struct table *table, struct hash *hash, struct error *error)
 {
-    const struct cell *row =
-        frame_put(&table->frame, &table->schema, groups_cells(&table->groups, table->yielded),
-                  &table->fields, error);
+    const struct csv_cell *row =
+        group_frame_put(&table->frame, &table->schema, groups_cells(&table->groups, table->yielded),
+                        &table->fields, error);
     return row &&
            (schema_hash_labels(&table->schema, row, &table->identity, hash) || error_memory(error));
 }
@@ -244,13 +244,13 @@ void table_close(struct table *table)
         return;
     buffer_free(&table->fields);
     buffer_free(&table->next_fields);
-    frame_free(&table->frame);
+    group_frame_free(&table->frame);
     groups_free(&table->groups);
-    index_free(&table->key_lines);
+    hash_map_free(&table->key_lines);
     identity_free(&table->identity);
     free(table->types);
     schema_free(&table->schema);
-    sheet_close(&table->sheet);
+    csv_file_close(&table->csv);
     settings_free(&table->settings);
     free(table);
 }
@@ -259,7 +259,7 @@ void table_put_cell(struct buffer *buffer, const char *text)
 {
     const struct settings settings = {0};
     struct column column = {.settings = &settings};
-    const struct cell cell = {bytes_of(text), false};
+    const struct csv_cell cell = {bytes_of(text), false};
     double number;
     typing_decide_alone(&column, cell.text);
     put_scalar(&column, cell, buffer, &number);

@@ -1,7 +1,7 @@
 #ifndef WIRE_CHANNEL_H
 #define WIRE_CHANNEL_H
 
-/* How a rank (the host) talks to its interpreter (the guest).
+/* How a rank (the supervisor) talks to its interpreter (the guest).
  *
  * Jobs and batches go down a socket as frames. Records come back through a ring in shared memory,
  * so they cost no system call and outlive the guest. The guest writes a byte to the socket when the
@@ -15,7 +15,7 @@
 enum channel_descriptor {
     CHANNEL_SOCKET = 3,
     CHANNEL_MEMORY,
-    CHANNEL_ROOM,     /* an eventfd: the host has made room in the ring or read the output */
+    CHANNEL_ROOM,     /* an eventfd: the supervisor has made room in the ring or read the output */
     CHANNEL_LIFELINE, /* the keeper's: either side sees the other's end as end of file */
     CHANNEL_DESCRIPTORS,
 };
@@ -33,8 +33,8 @@ struct frame {
     struct rules rules;
 };
 
-/* The guest claims a batch's tasks one by one, by raising `next`. The host takes unstarted ones
- * back by lowering `limit`. Both swap the whole word, so no task can go to both. */
+/* The guest claims a batch's tasks one by one, by raising `next`. The supervisor takes unstarted
+ * ones back by lowering `limit`. Both swap the whole word, so no task can go to both. */
 struct claims {
     uint32_t serial; /* 16 bits; tells a stale frame from the slot's present batch */
     uint32_t next;
@@ -54,7 +54,7 @@ static inline struct claims claims_unpack(uint64_t word)
 enum attachment { DETACHED, IN_TERMINAL, UNDER_GDB };
 
 struct channel {
-    /* Set by the host before the start. */
+    /* Set by the supervisor before the start. */
     uint32_t threads;
     enum attachment attachment;
 
@@ -74,7 +74,7 @@ struct channel {
     atomic_bool retired;
     _Atomic uint64_t claims[CLAIM_SLOTS];
 
-    /* Set by the host. */
+    /* Set by the supervisor. */
     alignas(64) _Atomic uint64_t tail;
     _Atomic uint64_t output_read;
 

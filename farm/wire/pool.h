@@ -6,25 +6,24 @@
  * directory. Both ends are one build, so the format has no version. */
 
 #include "base/buffer.h"
+#include "base/status.h"
 
 enum pool_kind {
     POOL_READY,    /* once, from rank 0; the body is the scratch folder */
     POOL_CALL,     /* from the session; see struct pool_call */
     POOL_CANCEL,   /* from the session, also between calls */
     POOL_PROGRESS, /* may be dropped when the session does not read */
-    POOL_NOTE,     /* the body is for the user */
-    POOL_END,      /* of a call; the body says why unless it is POOL_DONE */
+    POOL_NOTE,     /* the body is a notice, as a value */
+    POOL_END,      /* of a call; the body is a notice too, unless the status is RUN_DONE */
 };
 
 /* Freeing so large a scratch journal takes time. So rank 0 holds it open until the next message,
  * and the session sends a POOL_CANCEL once it has removed the name. */
 enum { POOL_LARGE_JOURNAL = 1 << 20 };
 
-enum pool_end { POOL_DONE, POOL_STOPPED, POOL_REFUSED, POOL_BROKEN };
-
 struct pool_head {
     uint32_t kind;
-    uint32_t number; /* the workers with POOL_READY, and a pool_end with POOL_END */
+    uint32_t number; /* the workers with POOL_READY, and a run_status with POOL_END */
     uint64_t size;   /* of the body */
     /* With POOL_PROGRESS and POOL_END: */
     uint64_t done;

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "store/blocks.h"
-#include "store/files.h"
-#include "store/ledger.h"
+#include "rundir/blocks.h"
+#include "rundir/files.h"
+#include "rundir/ledger.h"
 #include "wire/value.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "export/csv.h"
-#include "export/grid.h"
+#include "table/csv.h"
+#include "table/grid.h"
 #include "wire/records.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

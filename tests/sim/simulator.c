@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "schedule/scheduler.h"
+#include "engine/scheduler.h"
 
 #define NONE UINT32_MAX
 

@@ -2,7 +2,7 @@
 #define SIM_SIMULATOR_H
 
 /* The real scheduler among modelled ranks, in simulated time. The master is dedicated, and handles
- * one message at a time. Ranks report and give tasks back by the rules of workers/host. */
+ * one message at a time. Ranks report and give tasks back by the rules of engine/supervisor. */
 
 #include <stdbool.h>
 #include <stdint.h>

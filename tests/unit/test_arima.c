@@ -2,8 +2,8 @@
  * with R is in the R package's tests. */
 #include "arima_support.h"
 
-#include "arima/arima.h"
-#include "arima/polynomial.h"
+#include "models/arima/arima.h"
+#include "models/arima/polynomial.h"
 
 enum { HORIZON = 6 };
 

@@ -1,9 +1,10 @@
 /* The objectives against their definitions, and the vector paths against each other. */
 #include "arima_support.h"
 
-#include "arima/kernel.h"
-#include "arima/order.h"
-#include "arima/polynomial.h"
+#include "models/arima/arima.h"
+#include "models/arima/kernel.h"
+#include "models/arima/order.h"
+#include "models/arima/polynomial.h"
 
 #include <string.h>
 

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "export/cell.h"
-#include "series/guess.h"
+#include "jobs/forecast/series/guess.h"
+#include "table/cell.h"
 #include "table/date.h"
 
 enum { MOST = 128 };

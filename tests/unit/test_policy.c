@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "base/buffer.h"
-#include "net/policy.h"
+#include "launch/transport.h"
 
 enum { TCP = OFFERS_TCP, UD = OFFERS_UD, DC = OFFERS_DC };
 

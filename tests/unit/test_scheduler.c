@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "../sim/simulator.h"
-#include "schedule/scheduler.h"
+#include "engine/scheduler.h"
 
 static const double latency = 0.001;
 

@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "table/rows.h"
+#include "table/reader/rows.h"
 
 static const char CLEAN[] = "name,x|'a',1.5|'b',2";
 

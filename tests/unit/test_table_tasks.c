@@ -169,15 +169,15 @@ static void identities_are_stable(void **state)
 static void index_keeps_entries_as_it_grows(void **state)
 {
     (void)state;
-    struct index index = {0};
+    struct hash_map index = {0};
     for (uint32_t round = 0; round < 2; round++) {
         for (uint32_t i = 1; i <= 50000; i++) {
-            uint32_t *number = index_at(&index, hash_mix((struct hash){0}, i, 0));
+            uint32_t *number = hash_map_at(&index, hash_mix((struct hash){0}, i, 0));
             assert_int_equal(*number, round * i);
             *number = i;
         }
     }
-    index_free(&index);
+    hash_map_free(&index);
 }
 
 int main(void)

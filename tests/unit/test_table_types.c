@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "table/number.h"
+#include "table/reader/number.h"
 
 #define NINE "x\n1\n2\n3\n4\n5\n6\n7\n8\n9\n"
 

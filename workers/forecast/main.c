@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "arima/arima.h"
 #include "guest/guest.h"
-#include "series/result.h"
+#include "jobs/forecast/series/result.h"
+#include "models/arima/arima.h"
 
 struct job {
     struct request request;

@@ -104,8 +104,8 @@ static int unread_output(void)
     return ioctl(STDERR_FILENO, FIONREAD, &size) == 0 ? size : 0;
 }
 
-/* The host gives what it reads from the pipe to the current task, so that must not change until
- * the pipe has been read. A NUL ends a last line that had no newline. */
+/* The supervisor gives what it reads from the pipe to the current task, so that must not change
+ * until the pipe has been read. A NUL ends a last line that had no newline. */
 static void settle_output(struct guest *guest)
 {
     struct channel *channel = guest->channel;
@@ -133,7 +133,7 @@ static long peak_memory(void)
     return usage.ru_maxrss;
 }
 
-/* The host looks only now and then, and would miss a brief peak. */
+/* The supervisor looks only now and then, and would miss a brief peak. */
 static void check_memory(struct guest *guest)
 {
     if (guest->rules.memory == 0)
@@ -261,7 +261,8 @@ void guest_finish(struct guest *guest, struct outcome *outcome)
     if (guest->head - guest->announced > RING_SIZE / 4)
         announce(guest);
     if (may_wait || guest->announced > guest->head - outcome->value.size - OUTCOME_HEAD_MOST)
-        guest->now = clock_nanoseconds(); /* waiting for the host is not the next task's time */
+        guest->now =
+            clock_nanoseconds(); /* waiting for the supervisor is not the next task's time */
 }
 
 void guest_log(struct guest *guest, struct bytes text)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "series/result.h"
+#include "jobs/forecast/series/result.h"
 
 static struct request request;
 static struct series series;

@@ -3,7 +3,7 @@
 
 /* farm/series for forecast.R. */
 
-#include "rvalue/rvalue.h"
+#include "wire/rvalue/rvalue.h"
 
 /* Gives list(values, frequency, warning), or else a message. */
 SEXP forecast_series(SEXP setup, SEXP fields);

@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "guest/threads.h"
 #include "r/tasks.h"
-#include "rvalue/rvalue.h"
+#include "wire/rvalue/rvalue.h"
 
 #define R_INTERFACE_PTRS
 #include <Rembedded.h>

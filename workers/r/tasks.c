@@ -2,7 +2,7 @@
 
 #include "base/names.h"
 #include "r/forecast.h"
-#include "rvalue/rvalue.h"
+#include "wire/rvalue/rvalue.h"
 
 #include <R_ext/Rdynload.h>
 #include <Rinterface.h>

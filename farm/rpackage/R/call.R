@@ -1,13 +1,13 @@
 # One call on a pool, from the task list to the last result.
 
-# Runs a `job` and returns what `collect(run)` makes of the open run. With a `harvest` and no run
+# Runs a `job` and returns what `collect(run)` makes of the open run. With a `collector` and no run
 # directory, results go into that as they come, and `collect` is not called. A job has:
 #   fun, arguments  what workers call, and with what beside a task's own fields
 #   caller          where `export` names are looked up
 #   table           for tasks_write() in C
 #   setup           further members of what plan_function() in the interpreter reads
 #   settings        further texts that a resume must find unchanged
-run_job <- function(job, request, collect, harvest = NULL) {
+run_job <- function(job, request, collect, collector = NULL) {
   pool <- request$pool
   dir <- request$dir
   tasks <- job$table$rows * max(request$reps, 1)
@@ -31,10 +31,10 @@ run_job <- function(job, request, collect, harvest = NULL) {
     refuse_ended(handle, "the pool has ended; call farm_start() for a new one")
   }
   setup <- NULL
-  follow_call(handle, request, if (is.null(dir)) harvest, tasks)
+  follow_call(handle, request, if (is.null(dir)) collector, tasks)
   if (!is.null(dir)) {
     with_run(dir, collect)
-  } else if (is.null(harvest)) {
+  } else if (is.null(collector)) {
     with_run(pool$scratch, collect, reps = max(request$reps, 1))
   }
 }
@@ -59,14 +59,14 @@ folder_texts <- function(job, needs, session, dir) {
   c(session$folder, dir, rbind(names(settings), settings), "")
 }
 
-follow_call <- function(handle, request, harvest, tasks) {
+follow_call <- function(handle, request, collector, tasks) {
   bar <- NULL
   if (request$progress) {
     bar <- new_bar(tasks)
     on.exit(erase_bar(bar))
   }
   repeat {
-    news <- .Call(C_call_await, handle, harvest)
+    news <- .Call(C_call_await, handle, collector)
     if (news$kind == "gone") refuse_ended(handle, "the pool ended during the call")
     if (is.null(request$dir)) relay_output(handle, bar, all = news$kind != "progress")
     switch(news$kind,
@@ -75,10 +75,10 @@ follow_call <- function(handle, request, harvest, tasks) {
       progress = draw_bar(bar, news$done, news$failed),
       note = {
         erase_bar(bar)
-        message("rankfarm: ", reword(news$text))
+        message("rankfarm: ", word_notice(news$notice))
       },
       stopped = stop_early(request, news$done, tasks),
-      refuse(reword(news$text))
+      refuse(word_notice(news$notice))
     )
   }
 }
@@ -89,13 +89,6 @@ relay_output <- function(handle, bar, all) {
     cat(gsub("(?m)^\\[(?!rank )", "[task ", text, perl = TRUE, useBytes = TRUE))
     if (!all) break
   }
-}
-
-# The core's messages name the command line's flags.
-reword <- function(text) {
-  text <- sub("use another -o$", "use another dir", text)
-  text <- sub("; --retry-failed runs", "; retry_failed = TRUE runs", text, fixed = TRUE)
-  sub("--seed changed", "the seed changed", text, fixed = TRUE)
 }
 
 stop_early <- function(request, done, tasks) {

@@ -1,4 +1,4 @@
-# What a call says of tasks that failed or warned. src/harvest.h describes a harvest.
+# What a call says of tasks that failed or warned. src/collector.h describes a collector.
 
 # A function from task numbers to their `task` names and `rep`s.
 task_namer <- function(labels, reps) {
@@ -16,8 +16,8 @@ name_task <- function(task, labels, reps) {
   paste0("task ", place$task, if (!is.null(reps)) paste(" rep", place$rep))
 }
 
-failures_of <- function(harvest) {
-  failures <- as.list(harvest$failures)
+failures_of <- function(collector) {
+  failures <- as.list(collector$failures)
   failures[order(vapply(failures, `[[`, 0, "task"))]
 }
 
@@ -43,7 +43,7 @@ failure_table <- function(failures, labels, reps) {
 }
 
 # Gives the call's one warning, or with `stops` its error. `remarks` are further clauses.
-report_trouble <- function(harvest, failures, tasks, labels = NULL, reps = NULL, stops = FALSE,
+report_trouble <- function(collector, failures, tasks, labels = NULL, reps = NULL, stops = FALSE,
                            remarks = NULL) {
   clause <- function(count, what, task, message) {
     paste0(
@@ -61,18 +61,18 @@ report_trouble <- function(harvest, failures, tasks, labels = NULL, reps = NULL,
     }
     failed <- clause(length(failures), "failed", first$task, first$message)
   }
-  warned <- harvest$warned
+  warned <- collector$warned
   words <- c(
     failed, remarks,
-    if (warned[[1L]] > 0) clause(warned[[1L]], "gave warnings", warned[[2L]], harvest$warning)
+    if (warned[[1L]] > 0) clause(warned[[1L]], "gave warnings", warned[[2L]], collector$warning)
   )
   if (length(words) > 0L) {
     warning(warningCondition(paste(words, collapse = "\n"), class = "rankfarm_warning"))
   }
 }
 
-values_of <- function(harvest, failures) {
-  values <- harvest$values
+values_of <- function(collector, failures) {
+  values <- collector$values
   if (length(failures) > 0L) {
     values[vapply(failures, `[[`, 0, "task")] <- lapply(failures, as_condition)
   }

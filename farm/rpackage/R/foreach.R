@@ -43,15 +43,15 @@ do_rankfarm <- function(obj, expr, envir, pool) {
   settings[names(given)] <- given
   request <- read_request(list2env(settings, parent = emptyenv()))
   body <- loop_function(expr, variables, envir)
-  harvest <- map_items(iterations, iterate, list(body = body), envir, request)
+  collector <- map_items(iterations, iterate, list(body = body), envir, request)
 
-  failures <- failures_of(harvest)
+  failures <- failures_of(collector)
   if (request$max_failures && length(failures) > 0L) {
     first <- failures[[1L]]
     stop(simpleError(sprintf("task %.0f failed - \"%s\"", first$task, first$message), expr))
   }
-  report_trouble(harvest, NULL, length(iterations))
-  values <- values_of(harvest, failures)
+  report_trouble(collector, NULL, length(iterations))
+  values <- values_of(collector, failures)
   foreach::makeAccum(iterator)(values, seq_along(values))
   error <- foreach::getErrorValue(iterator)
   if (request$max_failures && !is.null(error)) stop(error) # one that the body returned

@@ -9,20 +9,20 @@ farm_lapply <- function(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, s
   items <- if (!is.vector(X) || is.object(X)) as.list(X) else X
   arguments <- list(...)
   request <- read_request(environment())
-  harvest <- map_items(items, fun, arguments, parent.frame(), request)
-  if (is.null(harvest$failures) && harvest$warned[[1L]] == 0) {
-    return(`names<-`(harvest$values, names(items)))
+  collector <- map_items(items, fun, arguments, parent.frame(), request)
+  if (is.null(collector$failures) && collector$warned[[1L]] == 0) {
+    return(`names<-`(collector$values, names(items)))
   }
-  failures <- failures_of(harvest)
-  report_trouble(harvest, failures, length(items), stops = request$max_failures)
-  `names<-`(values_of(harvest, failures), names(items))
+  failures <- failures_of(collector)
+  report_trouble(collector, failures, length(items), stops = request$max_failures)
+  `names<-`(values_of(collector, failures), names(items))
 }
 
-# Returns the harvest.
+# Returns the collector.
 map_items <- function(items, fun, arguments, caller, request) {
-  harvest <- .Call(C_harvest_new, length(items))
+  collector <- .Call(C_collector_new, length(items))
   if (length(items) == 0L) {
-    return(harvest)
+    return(collector)
   }
   scalars <- is.atomic(items)
   if (is.complex(items) || is.raw(items) || is.expression(items)) items <- as.list(items)
@@ -32,6 +32,6 @@ map_items <- function(items, fun, arguments, caller, request) {
       rows = length(items), columns = list(x = items), shown = scalars, positional = TRUE
     )
   )
-  run_job(job, request, function(run) .Call(C_run_harvest, run, harvest), harvest)
-  harvest
+  run_job(job, request, function(run) .Call(C_run_collect, run, collector), collector)
+  collector
 }

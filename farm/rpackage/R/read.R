@@ -13,11 +13,11 @@ farm_read <- function(dir) {
 farm_values <- function(dir) {
   with_run(as_folder(dir), function(run) {
     about <- .Call(C_run_about, run)
-    harvest <- harvest_run(run, about$tasks, warnings = FALSE)
-    failures <- failures_of(harvest)
+    collector <- collector_run(run, about$tasks, warnings = FALSE)
+    failures <- failures_of(collector)
     labels <- labels_of(run, about)
-    report_trouble(harvest, failures, about$tasks, labels, about$reps, remarks = gaps_in(about))
-    values <- values_of(harvest, failures)
+    report_trouble(collector, failures, about$tasks, labels, about$reps, remarks = gaps_in(about))
+    values <- values_of(collector, failures)
     if (about$labelled) names(values) <- rep(labels, each = max(about$reps, 1))
     values
   })
@@ -41,11 +41,11 @@ with_run <- function(folder, use, reps = NULL) {
 
 labels_of <- function(run, about) if (about$labelled) .Call(C_run_labels, run)
 
-harvest_run <- function(run, tasks, warnings) {
-  harvest <- .Call(C_harvest_new, tasks)
-  .Call(C_run_harvest, run, harvest)
-  if (!warnings) harvest$warned[[1L]] <- 0
-  harvest
+collector_run <- function(run, tasks, warnings) {
+  collector <- .Call(C_collector_new, tasks)
+  .Call(C_run_collect, run, collector)
+  if (!warnings) collector$warned[[1L]] <- 0
+  collector
 }
 
 gaps_in <- function(about) {
@@ -73,8 +73,8 @@ like_origin <- function(column, origin) {
 # list.
 read_table <- function(run, inputs, labels, reps, stops = FALSE, warnings = TRUE) {
   about <- .Call(C_run_about, run)
-  harvest <- harvest_run(run, NULL, warnings)
-  failures <- failures_of(harvest)
+  collector <- collector_run(run, NULL, warnings)
+  failures <- failures_of(collector)
   table <- .Call(C_run_table, run, c(names(inputs), if (!is.null(reps)) "rep"))
   shapeless <- which(is.na(table$rows))
   remark <- if (length(shapeless) > 0L) {
@@ -84,7 +84,7 @@ read_table <- function(run, inputs, labels, reps, stops = FALSE, warnings = TRUE
       "from a run directory"
     )
   }
-  report_trouble(harvest, failures, about$tasks, labels, reps, stops, c(gaps_in(about), remark))
+  report_trouble(collector, failures, about$tasks, labels, reps, stops, c(gaps_in(about), remark))
 
   table$rows[shapeless] <- 0L
   tasks <- rep.int(seq_along(table$rows) - 1, table$rows)

@@ -1,6 +1,6 @@
 #include "auto_arima.h"
 
-#include "arima/arima.h"
+#include "models/arima/arima.h"
 
 #include <string.h>
 

@@ -3,11 +3,11 @@
 #include <fcntl.h>
 
 #include "base/clock.h"
-#include "harvest.h"
+#include "collector.h"
 #include "pool.h"
-#include "store/blocks.h"
-#include "store/files.h"
-#include "store/journal.h"
+#include "rundir/blocks.h"
+#include "rundir/files.h"
+#include "rundir/journal.h"
 
 enum { OUTPUT_A_STEP = 1 << 20, FREEING_UNIT = 4 << 20 };
 static const double freeing_rate = 2e9; /* bytes a second */
@@ -88,7 +88,7 @@ static void free_what_was_read(struct pool *pool)
     pool->freeing_seconds += clock_seconds() - start;
 }
 
-static void follow_journal(struct pool *pool, uint64_t end, SEXP harvest)
+static void follow_journal(struct pool *pool, uint64_t end, SEXP collector)
 {
     if (pool->journal < 0 && end > 0)
         pool->journal = open_scratch(pool, FILE_JOURNAL);
@@ -101,30 +101,38 @@ static void follow_journal(struct pool *pool, uint64_t end, SEXP harvest)
         for (struct entry entry; block.kind == JOURNAL_RESULTS && entries.left > 0;) {
             if (!entry_read(&entries, &entry))
                 refuse("a stored value is damaged");
-            harvest_add(harvest, entry.row, &entry.outcome);
+            collector_add(collector, entry.row, &entry.outcome);
         }
     }
 }
 
-/* Waits a moment for news, and returns its `kind` and `text`, with the tasks that are `done` and
- * have `failed`. Results go into the harvest, if there is one; its tasks must not be repeated. */
-SEXP call_await(SEXP handle, SEXP harvest)
+/* Waits a moment for news, and returns its `kind` and any `notice`, with the tasks that are `done`
+ * and have `failed`. Results go into the collector, if there is one; its tasks must not be
+ * repeated. */
+SEXP call_await(SEXP handle, SEXP collector)
 {
-    static const char *const ends[] = {"done", "stopped", "refused", "broken"};
+    static const char *const ends[] = {[RUN_DONE] = "done",
+                                       [RUN_FAILURES] = "done",
+                                       [RUN_STOPPED] = "stopped",
+                                       [RUN_REFUSED] = "refused",
+                                       [RUN_BROKEN] = "broken"};
     struct pool *pool = pool_of(handle);
     const struct pool_head *head = &pool->head;
     const bool heard = pool_hear(pool, step);
     R_CheckUserInterrupt();
-    if (heard && harvest != R_NilValue)
-        follow_journal(pool, head->journal_size, harvest);
+    if (heard && collector != R_NilValue)
+        follow_journal(pool, head->journal_size, collector);
     const char *kind = pool->socket < 0          ? "gone"
                        : !heard                  ? "none"
                        : head->kind == POOL_END  ? ends[head->number]
                        : head->kind == POOL_NOTE ? "note"
                                                  : "progress";
-    SEXP news = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"kind", "text", "done", "failed", ""}));
+    SEXP news =
+        PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"kind", "notice", "done", "failed", ""}));
     SET_VECTOR_ELT(news, 0, Rf_mkString(kind));
-    SET_VECTOR_ELT(news, 1, Rf_ScalarString(string_of(buffer_bytes(&pool->body), CE_NATIVE)));
+    struct cursor notice = cursor_on(buffer_bytes(&pool->body));
+    if (heard && notice.left > 0)
+        SET_VECTOR_ELT(news, 1, rvalue_read(&notice));
     SET_VECTOR_ELT(news, 2, Rf_ScalarReal((double)head->done));
     SET_VECTOR_ELT(news, 3, Rf_ScalarReal((double)head->failed));
     UNPROTECT(1);

@@ -4,7 +4,7 @@
 /* The package's routines for .Call, by file. Any R function may jump out, so all that C allocates
  * hangs from an external pointer with a finaliser. The R code checks the arguments. */
 
-#include "rvalue/rvalue.h"
+#include "wire/rvalue/rvalue.h"
 
 /* pool.c */
 SEXP pool_start(SEXP command, SEXP launched);
@@ -16,23 +16,23 @@ SEXP pool_stop(SEXP handle, SEXP seconds);
 /* call.c */
 SEXP call_claim(SEXP handle);
 SEXP call_begin(SEXP handle, SEXP request, SEXP texts, SEXP setup);
-SEXP call_await(SEXP handle, SEXP harvest);
+SEXP call_await(SEXP handle, SEXP collector);
 SEXP call_output(SEXP handle);
 SEXP call_release(SEXP handle, SEXP seconds);
 
 /* tasks.c */
 SEXP tasks_write(SEXP handle, SEXP table);
 
-/* harvest.c */
-SEXP harvest_new(SEXP tasks);
+/* collector.c */
+SEXP collector_new(SEXP tasks);
 
-/* reading.c and table.c */
+/* run_reader.c and table.c */
 SEXP run_open(SEXP folder, SEXP reps);
 SEXP run_close(SEXP handle);
 SEXP run_about(SEXP handle);
 SEXP run_labels(SEXP handle);
 SEXP run_statuses(SEXP handle);
-SEXP run_harvest(SEXP handle, SEXP harvest);
+SEXP run_collect(SEXP handle, SEXP collector);
 SEXP run_levels(SEXP handle);
 SEXP run_table(SEXP handle, SEXP taken);
 SEXP run_inputs(SEXP handle);

@@ -14,7 +14,7 @@
 
 #include "base/clock.h"
 #include "base/launchers.h"
-#include "store/files.h"
+#include "rundir/files.h"
 
 static void close_if_open(int *fd)
 {

@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "package.h"
-#include "store/tasklist.h"
+#include "rundir/tasklist.h"
 #include "table/identity.h"
 #include "wire/pool.h"
 

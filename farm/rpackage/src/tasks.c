@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "pool.h"
-#include "store/files.h"
+#include "rundir/files.h"
 
 enum { ROWS_BETWEEN_CHECKS = 1 << 12 };
 

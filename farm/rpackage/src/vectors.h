@@ -3,8 +3,8 @@
 
 /* R vectors made of cells, whose types may differ from task to task. */
 
-#include "export/cell.h"
 #include "package.h"
+#include "table/cell.h"
 
 /* What a column has held so far; {0} is nothing. */
 struct kind {

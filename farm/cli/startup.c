@@ -1,0 +1,175 @@
+#include "cli/startup.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/launcher_args.h"
+#include "config.h"
+#include "launch/allocation.h"
+#include "launch/foreground_socket.h"
+#include "launch/launcher.h"
+#include "launch/transport.h"
+#include "launch/world.h"
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number)
+{
+    stop_signal = number;
+}
+
+static void catch_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGHUP};
+    const struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction before;
+        sigaction(numbers[i], &noting, &before);
+        if (numbers[i] == SIGHUP && before.sa_handler == SIG_IGN) /* nohup stays in force */
+            sigaction(SIGHUP, &before, NULL);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+}
+
+static int supervise(const struct options *options, unsigned ranks)
+{
+    struct error error;
+    bool begun;
+    const char **arguments = launcher_args_escape(options->arguments);
+    if (!arguments)
+        return error_memory(&error), command_refuse(&error);
+    const int status = launcher_run(ranks, options->transport, arguments, &begun, &error);
+    free(arguments);
+    if (status >= 0)
+        return status;
+    if (!begun)
+        return command_refuse(&error);
+    log_note("%s. Recorded results are kept, and the same command resumes", error.text);
+    return EXIT_RESUME;
+}
+
+static json_t *describe(const struct options *options, const struct transport_choice *transport)
+{
+    return json_pack("{s:{s:s, s:s, s:s}, s:{s:s, s:s, s:s}}", "versions", "r", BUILD_R_VERSION,
+                     "mpi", world_library().text, "ucx", transport->ucx, "transport", "mode",
+                     options->transport, "UCX_TLS", transport->setting, "reason",
+                     transport->reason);
+}
+
+static void advise(const struct startup *startup, const struct transport_choice *transport,
+                   bool attached)
+{
+    const struct options *options = startup->options;
+    if (transport->warning[0])
+        log_note("%s", transport->warning);
+    if (!attached && options->jobs > 0 && options->jobs != (uint64_t)startup->ranks)
+        log_note("-j has no effect under a launcher; the farm is its %d ranks", startup->ranks);
+    if (options->threads > allocation_cpus())
+        log_note("--threads is %d, but a rank may use only %u CPU%s%s", (int)options->threads,
+                 allocation_cpus(), allocation_cpus() == 1 ? "" : "s",
+                 attached || !world_launch().variable
+                     ? ""
+                     : "; give ranks more, as with --bind-to none or --cpus-per-task");
+}
+
+static void follow(rankfarm_farm *farm)
+{
+    rankfarm_error error;
+    rankfarm_status status;
+    do
+        status = rankfarm_farm_run(farm, NULL, NULL, NULL, &error);
+    while (status != RANKFARM_CLOSED && status != RANKFARM_LOST);
+    if (rankfarm_farm_close(farm))
+        return;
+    clock_sleep(30);  /* if rank 0 lives, it is writing the outputs, and ends the job after that */
+    if (!stop_signal) /* or that is what woke this rank, and rank 0 has said it all */
+        log_note("%s", error.text);
+    world_abandon(EXIT_RESUME);
+}
+
+/* Only rank 0's status counts, as launchers combine those of all ranks. */
+static int end(int status, bool whole, bool attached, int ranks)
+{
+    if (attached) {
+        fflush(NULL);
+        foreground_tell(status);
+        status = EXIT_OK; /* or the launcher would print a banner */
+    }
+    if (!whole)
+        world_abandon(attached ? EXIT_RESUME : status);
+    /* After passing on a signal, MPICH's launcher often reports 0 whatever the ranks return. */
+    if (stop_signal && status != EXIT_OK && ranks > 1 && world_is_under_hydra())
+        world_abort(status);
+    world_finish(status);
+    return status;
+}
+
+static int run_rank(struct startup *startup, int (*lead)(const struct startup *startup))
+{
+    const struct options *options = startup->options;
+    /* Reports of a few megabytes come and go all the time; their pages are worth keeping. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    catch_signals();
+    const bool attached = world_launch().rank == 0 && foreground_attach();
+    if (!attached)
+        foreground_leash();
+    struct transport_choice transport;
+    struct error error;
+    if (!transport_apply(options->transport, &transport, &error) || !world_start(&error)) {
+        if (attached)
+            foreground_tell(EXIT_USAGE);
+        return command_refuse_once(&error);
+    }
+    catch_signals(); /* UCX takes SIGHUP as it starts */
+
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &startup->ranks);
+    const rankfarm_options farming = {(unsigned)options->threads, options->dedicated_master,
+                                      options->host_timeout, &stop_signal,
+                                      startup->job ? job_program(startup->job) : NULL};
+    rankfarm_error failure;
+    if (!(startup->farm = rankfarm_farm_open(MPI_COMM_WORLD, &farming, &failure))) {
+        log_note("%s", failure.text);
+        world_abort(EXIT_USAGE);
+    }
+    if (rank > 0) {
+        follow(startup->farm);
+        return end(EXIT_OK, true, false, startup->ranks);
+    }
+    if (attached)
+        foreground_tell(FOREGROUND_BEGUN);
+    advise(startup, &transport, attached);
+    startup->about = describe(options, &transport);
+    const int status = lead(startup);
+    json_decref(startup->about);
+    return end(status, rankfarm_farm_close(startup->farm), attached, startup->ranks);
+}
+
+int startup_run(const struct options *options, struct job *job,
+                int (*lead)(const struct startup *startup))
+{
+    /* A standard descriptor that is closed would be given to the next file opened. */
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+    const bool lone = world_leave_lone_step();
+    if (!world_launch().variable && (options->jobs > 0 || !lone)) {
+        const unsigned ranks = options->jobs ? (unsigned)options->jobs
+                                             : launcher_default_ranks((unsigned)options->threads);
+        if (ranks > 1)
+            return supervise(options, ranks);
+    }
+    struct startup startup = {options, .job = job, .started = clock_seconds(),
+                              .stop = &stop_signal};
+    return run_rank(&startup, lead);
+}

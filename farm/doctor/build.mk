@@ -1,3 +1,0 @@
-CLI += $(call objects,farm/doctor)
-
-obj/farm/doctor/examine.o: obj/farm/doctor/examine.R.inc

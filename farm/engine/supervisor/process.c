@@ -1,0 +1,210 @@
+#include "engine/supervisor/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/home.h"
+
+static void close_all(int *fds, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fds[i] >= 0)
+            close(fds[i]);
+}
+
+/* Out of the way of the numbers that the keeper's descriptors are moved to. */
+static int lift(int fd)
+{
+    if (fd < 0 || fd >= CHANNEL_DESCRIPTORS)
+        return fd;
+    const int lifted = fcntl(fd, F_DUPFD_CLOEXEC, CHANNEL_DESCRIPTORS);
+    close(fd);
+    return lifted;
+}
+
+/* Fills `theirs` by the number that each descriptor will have in the keeper. */
+static bool make_descriptors(struct process *process, int theirs[CHANNEL_DESCRIPTORS],
+                             bool captured)
+{
+    int pair[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0)
+        return false;
+    process->socket = pair[0];
+    theirs[CHANNEL_SOCKET] = lift(pair[1]);
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0)
+        return false;
+    process->lifeline = pair[0];
+    theirs[CHANNEL_LIFELINE] = lift(pair[1]);
+    if (captured) {
+        if (pipe2(pair, O_CLOEXEC) != 0)
+            return false;
+        process->output = pair[0];
+        theirs[STDIN_FILENO] = lift(open("/dev/null", O_RDONLY | O_CLOEXEC));
+        theirs[STDOUT_FILENO] = lift(pair[1]);
+        theirs[STDERR_FILENO] = fcntl(theirs[STDOUT_FILENO], F_DUPFD_CLOEXEC, CHANNEL_DESCRIPTORS);
+    }
+    process->room = eventfd(0, EFD_CLOEXEC);
+    theirs[CHANNEL_ROOM] = fcntl(process->room, F_DUPFD_CLOEXEC, CHANNEL_DESCRIPTORS);
+    theirs[CHANNEL_MEMORY] = lift(memfd_create("rankfarm", MFD_CLOEXEC));
+    for (int fd = captured ? 0 : CHANNEL_SOCKET; fd < CHANNEL_DESCRIPTORS; fd++)
+        if (theirs[fd] < 0)
+            return false;
+    return true;
+}
+
+static bool map_channel(struct process *process, int fd)
+{
+    if (ftruncate(fd, sizeof *process->channel) != 0)
+        return false;
+    struct channel *channel =
+        mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    process->channel = channel == MAP_FAILED ? NULL : channel;
+    return process->channel != NULL;
+}
+
+/* posix_spawn, because a true fork is unsafe beside memory that is registered for RDMA. The keeper
+ * starts with all signals blocked, and in a session of its own, so that it outlasts whatever ends
+ * the rank and can clean up. */
+static bool spawn_keeper(struct process *process, const int theirs[CHANNEL_DESCRIPTORS],
+                         struct path *keeper, struct path *program)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int fd = 0; fd < CHANNEL_DESCRIPTORS; fd++)
+        if (theirs[fd] >= 0)
+            posix_spawn_file_actions_adddup2(&actions, theirs[fd], fd);
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &all);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    const int session = process->channel->attachment == DETACHED ? POSIX_SPAWN_SETSID : 0;
+    posix_spawnattr_setflags(&attributes,
+                             (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | session));
+    char *const arguments[] = {keeper->text, program->text, NULL};
+    const int cause =
+        posix_spawn(&process->keeper, keeper->text, &actions, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = cause;
+    return cause == 0;
+}
+
+bool process_start(struct process *process, const char *program, unsigned threads,
+                   enum attachment attachment, struct error *error)
+{
+    *process = (struct process){NULL, 0, -1, -1, -1, -1};
+    int theirs[CHANNEL_DESCRIPTORS] = {-1, -1, -1, -1, -1, -1, -1};
+    struct path keeper = home_program("rankfarm-keeper");
+    struct path guest = home_program(program);
+    bool ok = make_descriptors(process, theirs, attachment == DETACHED) &&
+              map_channel(process, theirs[CHANNEL_MEMORY]);
+    if (ok) {
+        process->channel->threads = threads;
+        process->channel->attachment = attachment;
+        process->channel->current = NO_TASK;
+        ok = spawn_keeper(process, theirs, &keeper, &guest);
+    }
+    if (!ok) {
+        error_system(error, "cannot start %s", keeper.text);
+        process_release(process);
+    }
+    close_all(theirs, CHANNEL_DESCRIPTORS);
+    return ok;
+}
+
+void process_kill(const struct process *process)
+{
+    shutdown(process->lifeline, SHUT_WR);
+}
+
+bool process_has_ended(const struct process *process, double seconds)
+{
+    struct pollfd lifeline = {process->lifeline, POLLIN, 0};
+    const double deadline = clock_seconds() + seconds;
+    int ready;
+    do
+        ready = poll(&lifeline, 1, seconds < 0 ? -1 : (int)(seconds * 1e3));
+    while (ready < 0 && errno == EINTR && (seconds < 0 || clock_seconds() < deadline));
+    return ready > 0;
+}
+
+void process_wake(const struct process *process)
+{
+    if (atomic_exchange(&process->channel->waiting, false))
+        eventfd_write(process->room, 1);
+}
+
+uint64_t process_resident_bytes(const struct process *process)
+{
+    char text[128] = {0};
+    snprintf(text, sizeof text, "/proc/%d/statm", process->channel->pid);
+    const int fd = open(text, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return 0;
+    const char *resident = read(fd, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
+    close(fd);
+    return resident ? strtoull(resident, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+int process_signal(const struct process *process)
+{
+    const int status = process->channel->wait_status;
+    if (!process->channel->ended) /* the keeper was killed, and took the interpreter with it */
+        return process->channel->pid > 0 ? SIGKILL : 0;
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+void process_describe_end(const struct process *process, struct error *words)
+{
+    static const char *const names[NSIG] = {
+        [SIGHUP] = "SIGHUP",   [SIGINT] = "SIGINT",   [SIGQUIT] = "SIGQUIT", [SIGILL] = "SIGILL",
+        [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",
+        [SIGKILL] = "SIGKILL", [SIGUSR1] = "SIGUSR1", [SIGSEGV] = "SIGSEGV", [SIGUSR2] = "SIGUSR2",
+        [SIGPIPE] = "SIGPIPE", [SIGALRM] = "SIGALRM", [SIGTERM] = "SIGTERM", [SIGXCPU] = "SIGXCPU",
+        [SIGXFSZ] = "SIGXFSZ", [SIGSYS] = "SIGSYS",
+    };
+    const int number = process_signal(process);
+    const int status = process->channel->wait_status;
+    if (process->channel->attachment == UNDER_GDB)
+        error_set(words, "was ended along with gdb");
+    else if (number == SIGKILL)
+        error_set(words, "was killed by SIGKILL (as happens when memory runs out)");
+    else if (number > 0)
+        error_set(words, "was killed by %s (%s)", names[number] ? names[number] : "a signal",
+                  strsignal(number));
+    else
+        error_set(words, "exited with status %d", WEXITSTATUS(status));
+}
+
+void process_release(struct process *process)
+{
+    struct channel *channel = process->channel;
+    if (process->keeper > 0) {
+        process_kill(process);
+        if (process_has_ended(process, 10))
+            while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR)
+                continue;
+        /* What a keeper that was itself killed has left undone. */
+        if (!channel->ended && channel->pid > 0)
+            kill(-channel->pid, SIGKILL);
+        if (channel->scratch[0])
+            file_remove_tree(channel->scratch);
+    }
+    if (channel)
+        munmap(channel, sizeof *channel);
+    close_all((int[]){process->socket, process->room, process->lifeline, process->output}, 4);
+    *process = (struct process){NULL, 0, -1, -1, -1, -1};
+}

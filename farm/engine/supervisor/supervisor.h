@@ -1,0 +1,44 @@
+#ifndef SUPERVISOR_SUPERVISOR_H
+#define SUPERVISOR_SUPERVISOR_H
+
+/* A rank's interpreter, supervised: batches go in and reports come out. The supervisor enforces the
+ * job's rules, replaces an interpreter that dies, and retries or fails the task that it was on.
+ * Only supervisor_wait, supervisor_halt, supervisor_end and supervisor_free block. */
+
+#include "engine/supervisor/options.h"
+#include "wire/channel.h"
+
+struct supervisor;
+
+/* Starts the interpreter at once, so that it warms up. NULL if memory has run out. */
+struct supervisor *supervisor_new(const struct supervisor_options *options);
+void supervisor_free(struct supervisor *supervisor);
+
+/* `setup` is borrowed until supervisor_end. */
+void supervisor_begin(struct supervisor *supervisor, const struct rules *rules, struct bytes setup);
+void supervisor_end(struct supervisor *supervisor);
+
+/* Takes the buffer. */
+void supervisor_add(struct supervisor *supervisor, struct buffer *tasks, uint64_t count);
+
+/* These are answered in a report. A halt keeps finished results and drops the other tasks. */
+void supervisor_recall(struct supervisor *supervisor, uint64_t most);
+void supervisor_halt(struct supervisor *supervisor);
+
+/* Does what is due. Returns whether the interpreter had anything to say. */
+bool supervisor_step(struct supervisor *supervisor);
+
+/* Sleeps until supervisor_step has something to do, for at most `seconds`. */
+void supervisor_wait(const struct supervisor *supervisor, double seconds);
+
+/* Swaps a report that is due into `report`, which must be empty. Until its reports are taken, a
+ * supervisor holds the interpreter back. */
+bool supervisor_take_report(struct supervisor *supervisor, struct buffer *report);
+
+size_t supervisor_batches(const struct supervisor *supervisor);
+bool supervisor_is_ready(const struct supervisor *supervisor);
+
+/* The bytes of a large result that is on its way. */
+size_t supervisor_arriving(const struct supervisor *supervisor);
+
+#endif

@@ -1,0 +1,1 @@
+obj/farm/jobs/forecast/report/forecasts.o: obj/farm/jobs/forecast/report/series.js.inc

@@ -1,0 +1,23 @@
+#ifndef FORECAST_FORECAST_JOB_H
+#define FORECAST_FORECAST_JOB_H
+
+/* `rankfarm forecast`: a model's forecast of each series in a CSV file. */
+
+#include "jobs/csv_tasks.h"
+#include "jobs/forecast/series/series.h"
+#include "jobs/forecast/series_list.h"
+#include "rundir/job.h"
+
+extern const struct job_kind forecast_kind;
+
+/* The caller sets the job's kind, the tasks' options and the next three. */
+struct forecast_job {
+    struct job job;
+    struct csv_tasks tasks;
+    struct request request; /* with a horizon of 0, the calendar decides it */
+    const char *model;
+    bool horizon_ignored; /* one was given, and a holdout of another length */
+    struct series_list list;
+};
+
+#endif

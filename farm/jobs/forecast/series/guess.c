@@ -1,0 +1,212 @@
+#include "jobs/forecast/series/guess.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "table/date.h"
+
+enum { HOUR = 3600 };
+
+static const double month_days = 365.25 / 12;
+
+static bool fits(struct calendar calendar, const struct dates *dates)
+{
+    return calendar_stray(calendar, dates, 0) == dates->count;
+}
+
+/* Of patterns that suit as many dates, a month's end comes first, and then a fixed day. */
+static int best_day_of_month(const struct dates *dates)
+{
+    size_t votes[LAST_WEEKDAY + 1] = {0};
+    for (size_t i = 0; i < dates->count; i++) {
+        const int64_t day = calendar_day(dates, dates->at[i]);
+        const struct date date = date_from_days(day);
+        const int length = date_month_length(date.year, date.month);
+        for (int same = date.day; same <= (date.day == length ? MONTH_END : date.day); same++)
+            votes[same]++;
+        const int end = date.day <= 3 ? FIRST_WEEKDAY : LAST_WEEKDAY;
+        votes[end] += day == calendar_day_in_month(end, date.year, date.month);
+    }
+    int best = MONTH_END;
+    for (int pattern = 1; pattern <= LAST_WEEKDAY; pattern++)
+        best = votes[pattern] > votes[best] ? pattern : best;
+    return best;
+}
+
+/* One or two days of the week that never occur, often enough to be no chance. */
+static int closed_days(const struct dates *dates)
+{
+    int closed = 0x7f;
+    for (size_t i = 0; i < dates->count; i++)
+        closed &= ~(1 << date_weekday(calendar_day(dates, dates->at[i])));
+    const size_t enough = closed == WEEKEND ? 8 : 20;
+    return __builtin_popcount((unsigned)closed) <= 2 && dates->count >= enough ? closed : 0;
+}
+
+/* The difference of two numbers has fewer good digits than they have. */
+static double tidy(double step, double largest)
+{
+    char text[32];
+    const double digits = 14 - ceil(log10(fmax(largest / step, 1)));
+    snprintf(text, sizeof text, "%.*g", (int)fmax(digits, 1), step);
+    return step == round(step) ? step : strtod(text, NULL);
+}
+
+/* Lists the calendars in which `gap` is one step, the likelier first. */
+static size_t list_calendars(const struct dates *dates, double gap, int frequency,
+                             struct calendar found[2])
+{
+    size_t count = 0;
+    if (dates->axis == AXIS_NUMBER) {
+        /* Halves and quarters are seasons only of what looks like a year. */
+        const int seasons[] = {frequency, 7, 12, 24, 52, 2, 4};
+        for (size_t i = 0; count == 0 && i < (dates->at[0] >= 1000 ? 7 : 5); i++)
+            if (seasons[i] > 1 && fabs(gap * seasons[i] - 1) < 0.1)
+                found[count++] = (struct calendar){UNIT_FRACTION, 0, seasons[i]};
+        const double largest = fmax(fabs(dates->at[0]), fabs(dates->at[dates->count - 1]));
+        found[count++] = (struct calendar){UNIT_NUMBER, 0, tidy(gap, largest)};
+        return count;
+    }
+    const double days = dates->axis == AXIS_TIME ? gap / DATE_DAY_SECONDS : gap;
+    const double months = round(days / month_days);
+    if (months >= 1 && fabs(days - months * month_days) < 5)
+        found[count++] = (struct calendar){UNIT_MONTH, best_day_of_month(dates), months};
+    if (round(days) >= 1 && fabs(days - round(days)) * DATE_DAY_SECONDS < HOUR + 1)
+        found[count++] = (struct calendar){
+            UNIT_DAY, round(days) == 1 && frequency != 7 ? closed_days(dates) : 0, round(days)};
+    else
+        found[count++] = (struct calendar){UNIT_SECOND, 0, fmax(round(gap * 1e5), 1) / 1e5};
+    return count;
+}
+
+static struct guess guess_from_gap(const struct dates *dates, double gap, int frequency,
+                                   size_t *neighbours)
+{
+    struct calendar found[2];
+    struct guess best = {0};
+    const size_t count = list_calendars(dates, gap, frequency, found);
+    for (size_t i = 0; i < count && !best.fits; i++) {
+        const bool all = fits(found[i], dates);
+        const size_t near = calendar_neighbours(found[i], dates);
+        if (i == 0 || all || near > *neighbours) {
+            best = (struct guess){found[i], all, near >= 3 && near * 2 >= dates->count};
+            *neighbours = near;
+        }
+    }
+    return best;
+}
+
+static struct calendar guess_from_one(const struct dates *dates, int frequency)
+{
+    if (dates->axis == AXIS_NUMBER)
+        return (struct calendar){UNIT_NUMBER, 0, 1};
+    if (dates->axis == AXIS_TIME)
+        return (struct calendar){UNIT_SECOND, 0, HOUR};
+    const int day = best_day_of_month(dates);
+    if (frequency == 1 || frequency == 2 || frequency == 4 || frequency == 12)
+        return (struct calendar){UNIT_MONTH, day, 12.0 / frequency};
+    if (frequency == 0 && (day == 1 || day == MONTH_END))
+        return (struct calendar){UNIT_MONTH, day, 1};
+    return (struct calendar){UNIT_DAY, 0, frequency == 52 ? 7 : 1};
+}
+
+static int compare(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The median gap is the step. If some dates are out of that step, they are either mistakes or the
+ * signs of a shorter step with many gaps. A few cannot turn a monthly series into a daily one. */
+struct guess guess_alone(const struct dates *dates, int frequency, double *scratch)
+{
+    const size_t gaps = dates->count - 1;
+    if (gaps == 0)
+        return (struct guess){guess_from_one(dates, frequency), true, false};
+    for (size_t i = 0; i < gaps; i++)
+        scratch[i] = dates->at[i + 1] - dates->at[i];
+    qsort(scratch, gaps, sizeof *scratch, compare);
+    size_t neighbours = 0;
+    const struct guess usual =
+        guess_from_gap(dates, scratch[(gaps - 1) / 2], frequency, &neighbours);
+    if (usual.fits || (usual.sure && neighbours * 3 >= gaps * 2))
+        return usual;
+    const struct guess finer = guess_from_gap(dates, scratch[0], frequency, &neighbours);
+    const double span = (dates->at[gaps] - dates->at[0]) / scratch[0];
+    return finer.fits && span <= 4 * (double)gaps ? finer : usual;
+}
+
+static bool same_step(struct calendar a, struct calendar b)
+{
+    return a.unit == b.unit && a.step == b.step;
+}
+
+/* A series that is sure outweighs any number that are not. */
+void poll_add(struct poll *poll, const struct guess *guess, const struct dates *dates)
+{
+    size_t i = 0;
+    while (i < poll->count && !(same_step(poll->entries[i].calendar, guess->calendar) &&
+                                poll->entries[i].calendar.pattern == guess->calendar.pattern))
+        i++;
+    if (i == sizeof poll->entries / sizeof *poll->entries) { /* the lightest makes room */
+        size_t lightest = 0;
+        for (i = 1; i < poll->count; i++)
+            lightest = poll->entries[i].weight < poll->entries[lightest].weight ? i : lightest;
+        poll->entries[i = lightest].weight = 0;
+    }
+    poll->count += i == poll->count;
+    poll->entries[i].calendar = guess->calendar;
+    poll->entries[i].weight += guess->sure ? 1ULL << 32 : guess->fits && dates->count > 1;
+}
+
+struct calendar poll_winner(const struct poll *poll)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < poll->count; i++)
+        best = poll->entries[i].weight > poll->entries[best].weight ? i : best;
+    return poll->entries[best].calendar;
+}
+
+struct calendar guess_among(const struct guess *own, const struct dates *dates,
+                            struct calendar usual)
+{
+    const struct calendar mine = own->calendar;
+    if (own->sure) { /* but it may be too short to show the pattern */
+        const bool has_closed_days = mine.unit == UNIT_DAY && mine.pattern != 0;
+        return same_step(mine, usual) && !has_closed_days && fits(usual, dates) ? usual : mine;
+    }
+    if (fits(usual, dates))
+        return usual;
+    struct calendar adapted = usual;
+    adapted.pattern = usual.unit == UNIT_MONTH ? best_day_of_month(dates) : 0;
+    if (fits(adapted, dates))
+        return adapted;
+    const bool customary = calendar_frequency(mine) > 1 || mine.unit == UNIT_NUMBER ||
+                           (mine.unit == UNIT_MONTH && mine.step == 12);
+    return own->fits && customary ? mine : usual;
+}
+
+static bool all_coded(const struct dates *dates, double year_size, double part_size, double most)
+{
+    for (size_t i = 0; i < dates->count; i++) {
+        const double number = dates->at[i];
+        const double part = floor(fmod(number, year_size) / part_size);
+        if (number != round(number) || number < 1800 * year_size || number >= 2200 * year_size ||
+            part < 1 || part > most)
+            return false;
+    }
+    return true;
+}
+
+const char *guess_coded(const struct dates *dates)
+{
+    if (dates->axis != AXIS_NUMBER)
+        return NULL;
+    if (all_coded(dates, 10000, 100, 12))
+        return "say --date-format %Y%m%d";
+    if (all_coded(dates, 100, 1, 53))
+        return "say --date-format %Y%m for months, or write weeks like 2024-W05";
+    return all_coded(dates, 10, 1, 4) ? "write quarters like 2024 Q1" : NULL;
+}

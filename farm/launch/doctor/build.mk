@@ -1,0 +1,1 @@
+obj/farm/launch/doctor/examine.o: obj/farm/launch/doctor/examine.R.inc

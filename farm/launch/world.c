@@ -1,0 +1,230 @@
+#include "launch/world.h"
+
+#include <limits.h>
+#include <mpi.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "config.h"
+
+enum { FINISH_SECONDS = 5, LAUNCHER_SECONDS = 10, MOST_DESCRIPTORS = 65536, EXIT_BAD_SETUP = 2 };
+
+bool world_is_open_mpi(void)
+{
+#ifdef OPEN_MPI
+    return true;
+#else
+    return false;
+#endif
+}
+
+struct library_name world_library(void)
+{
+    char text[MPI_MAX_LIBRARY_VERSION_STRING];
+    int size;
+    MPI_Get_library_version(text, &size);
+    struct library_name name = {{0}};
+    size_t length = 0;
+    for (const char *c = text; *c && !strchr(",\n", *c) && length + 1 < sizeof name.text; c++) {
+        if (*c != ' ' && *c != '\t')
+            name.text[length++] = *c;
+        else if (length > 0 && name.text[length - 1] != ' ')
+            name.text[length++] = ' ';
+    }
+    return name;
+}
+
+static int number_in(const char *variable)
+{
+    const char *text = getenv(variable);
+    return text ? (int)strtol(text, NULL, 10) : 0;
+}
+
+struct launch world_launch(void)
+{
+    /* mpirun's come first: its own daemons may run in a Slurm step. */
+    static const char *const variables[][2] = {
+        {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
+        {"PMI_SIZE", "PMI_RANK"},
+        {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"},
+    };
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        if (number_in(variables[i][0]) > 0)
+            return (struct launch){variables[i][0], number_in(variables[i][0]),
+                                   number_in(variables[i][1])};
+    if (getenv("PMIX_RANK")) /* PMIx does not publish the size */
+        return (struct launch){"PMIX_RANK", 0, number_in("PMIX_RANK")};
+    return (struct launch){NULL, 1, 0};
+}
+
+bool world_leave_lone_step(void)
+{
+    static const char *const variables[] = {"SLURM_STEP_NUM_TASKS",
+                                            "SLURM_STEP_ID",
+                                            "SLURM_STEPID",
+                                            "SLURM_MPI_TYPE",
+                                            "PMI_FD",
+                                            "PMI_RANK",
+                                            "PMI_SIZE",
+                                            "PMIX_RANK",
+                                            "PMIX_NAMESPACE"};
+    const int tasks = number_in("SLURM_STEP_NUM_TASKS");
+    const bool shell = getenv("SLURM_PTY_PORT") != NULL;
+    if (tasks != 1 || getenv("OMPI_COMM_WORLD_SIZE") || world_is_under_hydra() ||
+        number_in("PMI_SIZE") > 1)
+        return false;
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        unsetenv(variables[i]);
+    /* The step holds its CPUs, so further ranks can only be started here, without srun. */
+    setenv("SLURM_NTASKS", "1", 1);
+    return !shell;
+}
+
+bool world_is_under_hydra(void)
+{
+    return getenv("MPI_LOCALNRANKS") != NULL;
+}
+
+int world_leave_to_first(void)
+{
+    clock_sleep(0.5);
+    return EXIT_BAD_SETUP;
+}
+
+static bool refuse_launcher(struct launch launch, struct error *error)
+{
+    const char *advice = "that launcher belongs to another MPI. Use " BUILD_MPIEXEC ", or -j N";
+    if (getenv("SLURM_STEP_NUM_TASKS") && !getenv("OMPI_COMM_WORLD_SIZE") &&
+        !world_is_under_hydra())
+        advice = world_is_open_mpi() ? "srun did not connect them. Use srun --mpi=pmix"
+                                     : "srun did not connect them. Use srun --mpi=pmi2";
+    return error_set(error,
+                     "the launcher started %d ranks (%s), but this build's %s would run each "
+                     "alone: %s",
+                     launch.size, launch.variable, world_library().text, advice);
+}
+
+/* Open MPI 4 can be built with a component for Slurm's PMI-2. */
+static bool open_mpi_speaks_pmi2(void)
+{
+    int unused;
+    MPI_T_init_thread(MPI_THREAD_SINGLE, &unused);
+    const bool found = MPI_T_cvar_get_index("pmix_s2_priority", &unused) == MPI_SUCCESS;
+    MPI_T_finalize();
+    return found;
+}
+
+bool world_start(struct error *error)
+{
+    const struct launch launch = world_launch();
+    /* Open MPI would abort, at length, in a step that srun made without PMIx. */
+    if (world_is_open_mpi() && launch.size > 1 && !getenv("PMIX_RANK") &&
+        !getenv("OMPI_COMM_WORLD_SIZE") &&
+        (!getenv("PMI_FD") || (getenv("SLURM_STEP_ID") && !open_mpi_speaks_pmi2())))
+        return refuse_launcher(launch, error);
+    /* So would MPICH 5 under Open MPI's launcher. */
+    if (!world_is_open_mpi() && number_in("OMPI_COMM_WORLD_SIZE") > 1)
+        return refuse_launcher(launch, error);
+    if (launch.size == 1 && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMIX_RANK")) {
+        /* Alone, Open MPI needs neither its daemon, which wants ssh, nor a search for fabrics. */
+        setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+        setenv("OMPI_MCA_pml", "ob1", 0);
+        setenv("OMPI_MCA_btl", "self", 0);
+    }
+    int provided;
+    int size;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size > 1 || (launch.size <= 1 && launch.rank == 0))
+        return true;
+    world_finish(EXIT_BAD_SETUP);
+    return refuse_launcher(launch, error);
+}
+
+static volatile sig_atomic_t final_status;
+
+static void give_up(int number)
+{
+    (void)number;
+    _exit(final_status);
+}
+
+static void bound_the_wait(int status)
+{
+    fflush(NULL);
+    final_status = status;
+    signal(SIGALRM, give_up);
+    alarm(FINISH_SECONDS);
+}
+
+void world_finish(int status)
+{
+    int size;
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    bound_the_wait(status);
+    /* MPICH 4.0 over UCX's tcp often hangs in MPI_Finalize unless all ranks pause first. */
+    if (!world_is_open_mpi() && size > 1)
+        clock_sleep(0.1);
+    MPI_Finalize();
+    alarm(0);
+    /* Intel MPI's launcher reports 255 if a rank fails while those on other hosts are leaving. */
+    if (status != 0 && size > 1 && strstr(world_library().text, "Intel"))
+        clock_sleep(1);
+}
+
+void world_abort(int status)
+{
+    bound_the_wait(status);
+    clock_sleep(0.1); /* lets the launcher pass on what was printed */
+    MPI_Abort(MPI_COMM_WORLD, status);
+    _exit(status);
+}
+
+static bool runs(pid_t process, const char *name)
+{
+    char link[32];
+    char program[PATH_MAX];
+    snprintf(link, sizeof link, "/proc/%d/exe", process);
+    return realpath(link, program) && strcmp(basename(program), name) == 0;
+}
+
+static bool is_launcher(pid_t process)
+{
+    return runs(process, "orterun") || runs(process, "prte") || runs(process, "mpiexec.hydra");
+}
+
+static pid_t parent_of(pid_t process)
+{
+    char path[32];
+    struct buffer text = {0};
+    struct error error;
+    snprintf(path, sizeof path, "/proc/%d/status", process);
+    file_read(path, &text, &error);
+    const char *line = strstr(buffer_text(&text), "\nPPid:");
+    const pid_t parent = line ? (pid_t)strtol(strchr(line, ':') + 1, NULL, 10) : 0;
+    buffer_free(&text);
+    return parent;
+}
+
+/* After an abort, the launchers of Open MPI and Intel MPI wait without limit to hear from a host
+ * that is cut off. So a process stays behind, and kills a launcher that outlasts the wait. */
+void world_abandon(int status)
+{
+    const pid_t launcher = runs(getppid(), "hydra_pmi_proxy") ? parent_of(getppid()) : getppid();
+    if (!is_launcher(launcher) || fork() != 0)
+        world_abort(status);
+    setsid();
+    for (int fd = 0; fd < MOST_DESCRIPTORS; fd++)
+        close(fd);
+    const double deadline = clock_seconds() + LAUNCHER_SECONDS;
+    while (is_launcher(launcher) && clock_seconds() < deadline)
+        clock_sleep(0.1);
+    if (is_launcher(launcher))
+        kill(launcher, SIGKILL);
+    _exit(0);
+}

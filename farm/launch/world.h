@@ -1,0 +1,51 @@
+#ifndef LAUNCH_WORLD_H
+#define LAUNCH_WORLD_H
+
+/* MPI's beginning and end in the rankfarm program. The library leaves both to its caller. */
+
+#include "base/error.h"
+
+struct library_name {
+    char text[128];
+};
+
+/* As in "Open MPI v4.1.4". Needs no MPI_Init. */
+struct library_name world_library(void);
+
+/* Whether the build's MPI is Open MPI; otherwise it is of MPICH's family. */
+bool world_is_open_mpi(void);
+
+/* What the environment says of the launcher, before MPI_Init. */
+struct launch {
+    const char *variable; /* that gave the size; NULL if there is no launcher */
+    int size;
+    int rank;
+};
+
+struct launch world_launch(void);
+
+/* In a Slurm step of one task, which MPI has no need to join and often cannot, removes the step's
+ * variables, so that there is no launcher. Returns whether srun meant this program to be that one
+ * task, rather than a shell in which it was typed. */
+bool world_leave_lone_step(void);
+
+/* Whether MPICH's own launcher started this rank, and not srun. */
+bool world_is_under_hydra(void);
+
+/* For a rank other than the first that meets an error which every rank meets: gives the first
+ * time to word it, since a launcher ends all ranks when one fails. Returns the exit status. */
+int world_leave_to_first(void);
+
+/* Calls MPI_Init. Fails if MPI does not see the ranks that the launcher started. */
+bool world_start(struct error *error);
+
+/* Calls MPI_Finalize, and exits with `status` if that hangs. */
+void world_finish(int status);
+
+/* Ends all ranks at once, for when the launcher may lose the status. */
+_Noreturn void world_abort(int status);
+
+/* The same for when some ranks cannot be reached. A launcher that waits for them is killed. */
+_Noreturn void world_abandon(int status);
+
+#endif

@@ -1,0 +1,154 @@
+#include "report/status.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "report/words.h"
+
+enum { FAILURES_PRINTED = 10, FAILURES_LISTED = 100, LONGEST_MESSAGE = 4096 };
+
+/* Of the latest round. What is not known yet is NaN. */
+struct pace {
+    double seconds;
+    double rate; /* tasks a second */
+    double seconds_left;
+};
+
+static struct pace measure_pace(const struct ledger *ledger, bool live)
+{
+    struct pace pace = {NAN, NAN, NAN};
+    if (ledger->rounds == 0 || (!live && ledger->round_entries == 0))
+        return pace;
+    const double end = live ? clock_calendar() : (double)ledger->last_finish * 1e-9;
+    pace.seconds = fmax(end - (double)ledger->round.started * 1e-9, 0);
+    if (ledger->round_entries == 0 || pace.seconds == 0)
+        return pace;
+    pace.rate = (double)ledger->round_entries / pace.seconds;
+    /* With --retry-failed a round has more to do than what is pending. */
+    const double planned = live ? (double)ledger->round.planned - (double)ledger->round_entries : 0;
+    pace.seconds_left = fmax((double)ledger->counts[TASK_PENDING], planned) / pace.rate;
+    return pace;
+}
+
+static const char *state_name(const struct ledger *ledger, bool live)
+{
+    return live ? "running" : ledger->counts[TASK_PENDING] > 0 ? "stopped" : "finished";
+}
+
+static void put_pace(struct buffer *into, const struct ledger *ledger, bool live)
+{
+    const struct pace pace = measure_pace(ledger, live);
+    if (isnan(pace.seconds))
+        return;
+    buffer_printf(into, "%s %s on ",
+                  live                 ? "Running for"
+                  : ledger->rounds > 1 ? "The last round took"
+                                       : "Took",
+                  units_duration(pace.seconds).text);
+    words_count(into, ledger->round.workers, "worker");
+    if (pace.rate >= 100)
+        buffer_printf(into, ", %s tasks a second", units_count((uint64_t)llround(pace.rate)).text);
+    else if (pace.rate >= 1)
+        buffer_printf(into, ", %.3g tasks a second", pace.rate);
+    else if (pace.rate > 0)
+        buffer_printf(into, ", a task every %s", units_duration(1 / pace.rate).text);
+    if (pace.seconds_left > 0)
+        buffer_printf(into, "; about %s left", units_duration(pace.seconds_left).text);
+    buffer_add_byte(into, '\n');
+}
+
+bool status_put(struct buffer *into, const struct rundir *run, bool live, struct error *error)
+{
+    const struct ledger *ledger = run->ledger;
+    const json_t *seed = json_object_get(run->manifest, "seed");
+    text_put_line(into, bytes_of(run->folder), SIZE_MAX);
+    buffer_printf(into, ": %s", state_name(ledger, live));
+    if (json_is_integer(seed))
+        buffer_printf(into, " (seed %lld)", json_integer_value(seed));
+    buffer_add_byte(into, '\n');
+    put_pace(into, ledger, live);
+    words_counts(into, ledger);
+    buffer_add_byte(into, '\n');
+    if (!words_failures(into, run, FAILURES_PRINTED, error))
+        return false;
+    struct error damage;
+    if (rundir_damage(run, &damage)) {
+        text_put_line(into, bytes_of(damage.text), SIZE_MAX);
+        buffer_add_text(into, ".\n");
+    }
+    if (!live && ledger->counts[TASK_PENDING] > 0)
+        buffer_add_text(into, "The command that started the run resumes it.\n");
+    return !into->failed || error_memory(error);
+}
+
+static bool add_failure(json_t *list, const struct rundir *run, const struct failure *group,
+                        struct error *error)
+{
+    struct entry entry;
+    json_t *failure = words_task_json(run, group->task, error);
+    if (!failure || (json_array_append_new(list, failure) != 0 && !error_memory(error)) ||
+        !ledger_entry(run->ledger, group->task, &entry, error))
+        return false;
+    json_t *rest = json_pack("{sI so}", "count", (json_int_t)group->count, "message",
+                             words_json(entry.outcome.message, LONGEST_MESSAGE));
+    return json_object_update_new(failure, rest) == 0 || error_memory(error);
+}
+
+static json_t *list_failures(const struct rundir *run, uint64_t *others, struct error *error)
+{
+    struct failures failures;
+    if (!failures_collect(&failures, run->ledger, error))
+        return NULL;
+    json_t *list = json_array();
+    *others = ledger_failures(run->ledger);
+    for (size_t i = 0; i < failures.count && i < FAILURES_LISTED; i++) {
+        if (!add_failure(list, run, &failures.groups[i], error)) {
+            json_decref(list);
+            return NULL;
+        }
+        *others -= failures.groups[i].count;
+    }
+    if (!list)
+        error_memory(error);
+    return list;
+}
+
+json_t *status_json(const struct rundir *run, bool live, struct error *error)
+{
+    const struct ledger *ledger = run->ledger;
+    uint64_t others;
+    json_t *failures = list_failures(run, &others, error);
+    if (!failures)
+        return NULL;
+    const struct pace pace = measure_pace(ledger, live);
+    struct error damage;
+    json_t *counts = json_object();
+    for (unsigned i = 1; i <= TASK_STATUSES; i++) {
+        const enum task_status status = (enum task_status)(i % TASK_STATUSES);
+        json_object_set_new(counts, task_status_name(status),
+                            json_integer((json_int_t)ledger->counts[status]));
+    }
+    /* clang-format off */
+    json_t *standing = json_pack("{so ss sb sO? sI so sI sI sI so? so? so? so? so sI}",
+        "folder", words_json(bytes_of(run->folder), SIZE_MAX),
+        "state", state_name(ledger, live),
+        "running", live,
+        "seed", json_object_get(run->manifest, "seed"),
+        "tasks", (json_int_t)ledger->tasks,
+        "counts", counts,
+        "failed", (json_int_t)ledger_failures(ledger),
+        "rounds", (json_int_t)ledger->rounds,
+        "workers", (json_int_t)ledger->round.workers,
+        "seconds", json_real(pace.seconds),
+        "tasks_per_second", json_real(pace.rate),
+        "seconds_left", json_real(!live && ledger->counts[TASK_PENDING] == 0 ? 0 : pace.seconds_left),
+        "damage", rundir_damage(run, &damage) ? words_json(bytes_of(damage.text), SIZE_MAX) : NULL,
+        "failures", failures,
+        "other_failures", (json_int_t)others);
+    /* clang-format on */
+    if (!standing)
+        error_memory(error);
+    return standing;
+}

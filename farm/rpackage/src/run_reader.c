@@ -1,0 +1,174 @@
+#include "run_reader.h"
+
+#include <stdlib.h>
+
+#include "collector.h"
+#include "rundir/files.h"
+
+enum { BETWEEN_CHECKS = 1 << 12, LARGE = 1 << 16 };
+
+static void finalise(SEXP handle)
+{
+    struct run_reader *reader = R_ExternalPtrAddr(handle);
+    if (!reader)
+        return;
+    rundir_close(&reader->run);
+    grid_free(&reader->grid);
+    columns_free(&reader->columns);
+    buffer_free(&reader->bytes);
+    buffer_free(&reader->kinds);
+    free(reader);
+    R_ClearExternalPtr(handle);
+}
+
+/* `reps` is NULL for a run directory, whose manifest has it. */
+SEXP run_open(SEXP folder, SEXP reps)
+{
+    SEXP handle = PROTECT(R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
+    R_RegisterCFinalizerEx(handle, finalise, FALSE);
+    struct run_reader *reader = calloc(1, sizeof *reader);
+    if (!reader)
+        refuse("out of memory");
+    R_SetExternalPtrAddr(handle, reader);
+    char *path = reader->folder.text;
+    snprintf(path, sizeof reader->folder.text, "%s", Rf_translateChar(Rf_asChar(folder)));
+    struct error error;
+    if (reps == R_NilValue
+            ? !rundir_open(&reader->run, path, &error)
+            : !(reader->run.ledger = ledger_open(path, (uint64_t)Rf_asReal(reps), &error)))
+        refuse(error.text);
+    UNPROTECT(1);
+    return handle;
+}
+
+SEXP run_close(SEXP handle)
+{
+    finalise(handle);
+    return R_NilValue;
+}
+
+struct run_reader *run_reader_of(SEXP handle)
+{
+    struct run_reader *reader = R_ExternalPtrAddr(handle);
+    if (!reader)
+        refuse("the run is closed");
+    return reader;
+}
+
+bool run_reader_entry(struct run_reader *reader, uint64_t task, struct entry *entry)
+{
+    struct error error;
+    if (ledger_status(reader->run.ledger, task) == TASK_PENDING)
+        return false;
+    if (!ledger_entry(reader->run.ledger, task, entry, &error))
+        refuse(error.text);
+    if (task % BETWEEN_CHECKS == 0 || entry->outcome.value.size > LARGE)
+        R_CheckUserInterrupt();
+    return true;
+}
+
+struct row run_reader_row(struct run_reader *reader, uint64_t index)
+{
+    struct error error;
+    struct row row;
+    if (!tasklist_row(reader->run.ledger->list, index, &row, &error))
+        refuse(error.text);
+    if (index % BETWEEN_CHECKS == 0)
+        R_CheckUserInterrupt();
+    return row;
+}
+
+SEXP run_about(SEXP handle)
+{
+    const struct rundir *run = &run_reader_of(handle)->run;
+    SEXP about = PROTECT(Rf_mkNamed(
+        VECSXP, (const char *[]){"tasks", "pending", "reps", "labelled", "from_r", "damage", ""}));
+    SET_VECTOR_ELT(about, 0, Rf_ScalarReal((double)run->ledger->tasks));
+    SET_VECTOR_ELT(about, 1, Rf_ScalarReal((double)run->ledger->counts[TASK_PENDING]));
+    if (manifest_reps(run->manifest) > 0)
+        SET_VECTOR_ELT(about, 2, Rf_ScalarReal((double)run->ledger->reps));
+    SET_VECTOR_ELT(about, 3, Rf_ScalarLogical(tasklist_layout(run->ledger->list)->label_count > 0));
+    SET_VECTOR_ELT(about, 4,
+                   Rf_ScalarLogical(strcmp(member_text(run->manifest, "kind"), "r") == 0));
+    struct error damage;
+    if (rundir_damage(run, &damage))
+        SET_VECTOR_ELT(about, 5, Rf_mkString(damage.text));
+    UNPROTECT(1);
+    return about;
+}
+
+/* For each row, its task's name. */
+SEXP run_labels(SEXP handle)
+{
+    struct run_reader *reader = run_reader_of(handle);
+    const struct tasklist *list = reader->run.ledger->list;
+    SEXP labels = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)tasklist_rows(list)));
+    for (uint64_t i = 0; i < tasklist_rows(list); i++) {
+        const struct row row = run_reader_row(reader, i);
+        reader->bytes.size = 0;
+        tasklist_label(list, i, &row, &reader->bytes);
+        SET_STRING_ELT(labels, (R_xlen_t)i, string_of(buffer_bytes(&reader->bytes), CE_UTF8));
+    }
+    UNPROTECT(1);
+    return labels;
+}
+
+/* The columns of status.csv from `status` on. */
+SEXP run_statuses(SEXP handle)
+{
+    enum { STATUS, ATTEMPTS, SECONDS, RANK, HOST, WARNINGS, MESSAGE, COLUMNS };
+    static const SEXPTYPE types[] = {STRSXP, INTSXP, REALSXP, INTSXP, STRSXP, INTSXP, STRSXP};
+    struct run_reader *reader = run_reader_of(handle);
+    const struct ledger *ledger = reader->run.ledger;
+    SEXP table =
+        PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"status", "attempts", "seconds", "rank", "host",
+                                                    "warnings", "message", ""}));
+    SEXP columns[COLUMNS];
+    for (int i = 0; i < COLUMNS; i++)
+        columns[i] = SET_VECTOR_ELT(table, i, Rf_allocVector(types[i], (R_xlen_t)ledger->tasks));
+    for (R_xlen_t task = 0; task < (R_xlen_t)ledger->tasks; task++) {
+        struct entry entry = {0};
+        const struct outcome *outcome = &entry.outcome;
+        const bool ran = run_reader_entry(reader, (uint64_t)task, &entry);
+        SET_STRING_ELT(columns[STATUS], task, Rf_mkChar(task_status_name(outcome->status)));
+        INTEGER(columns[ATTEMPTS])[task] = (int)outcome->attempts;
+        REAL(columns[SECONDS])[task] = ran ? (double)outcome->nanoseconds * 1e-9 : NA_REAL;
+        INTEGER(columns[RANK])[task] = ran ? (int)entry.rank : NA_INTEGER;
+        SET_STRING_ELT(columns[HOST], task,
+                       ran ? Rf_mkChar(ledger_host(ledger, entry.host)) : NA_STRING);
+        INTEGER(columns[WARNINGS])[task] = (int)outcome->warnings;
+        SET_STRING_ELT(columns[MESSAGE], task,
+                       outcome->message.size > 0 ? string_of(outcome->message, CE_UTF8)
+                                                 : NA_STRING);
+    }
+    UNPROTECT(1);
+    return table;
+}
+
+SEXP run_collect(SEXP handle, SEXP collector)
+{
+    struct run_reader *reader = run_reader_of(handle);
+    for (uint64_t task = 0; task < reader->run.ledger->tasks; task++) {
+        struct entry entry;
+        if (run_reader_entry(reader, task, &entry))
+            collector_add(collector, task, &entry.outcome);
+    }
+    return R_NilValue;
+}
+
+/* The `levels` of a set-up that the package wrote, without unpacking the function and its data. */
+SEXP run_levels(SEXP handle)
+{
+    struct run_reader *reader = run_reader_of(handle);
+    struct error error;
+    reader->bytes.size = 0;
+    if (!file_read(path_join(reader->folder.text, FILE_SETUP).text, &reader->bytes, &error))
+        refuse(error.text);
+    struct cursor cursor = cursor_on(buffer_bytes(&reader->bytes));
+    struct value setup;
+    struct value levels;
+    if (!value_read(&cursor, &setup) || !value_element(&setup, "levels", &levels))
+        return R_NilValue;
+    cursor = cursor_on(levels.whole);
+    return rvalue_read(&cursor);
+}

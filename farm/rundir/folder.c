@@ -1,0 +1,89 @@
+#include "rundir/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "rundir/files.h"
+#include "rundir/manifest.h"
+
+static bool make(struct folder *folder, struct error *error)
+{
+    struct path parent;
+    snprintf(parent.text, sizeof parent.text, "%s", folder->path);
+    for (char *slash = parent.text; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (slash[1 + strspn(slash + 1, "/")])
+            mkdir(parent.text, 0777);
+        *slash = '/';
+    }
+    folder->made = mkdir(folder->path, 0777) == 0;
+    return folder->made || errno == EEXIST || error_system(error, "cannot make %s", folder->path);
+}
+
+/* A run that was killed as it began leaves its claim, and perhaps drafts, but no manifest. */
+static bool is_vacant(const struct folder *folder, struct notice *why)
+{
+    const bool claimed = access(path_join(folder->path, FILE_CLAIM).text, F_OK) == 0;
+    DIR *listing = opendir(folder->path);
+    if (!listing)
+        return error_system(&why->words, "cannot use %s as the run directory", folder->path);
+    bool vacant = true;
+    for (const struct dirent *entry; vacant && (entry = readdir(listing));) {
+        const char *name = entry->d_name;
+        vacant =
+            strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, FILE_CLAIM) == 0 ||
+            (claimed &&
+             (strcmp(name, FILE_MANIFEST ".tmp") == 0 || strcmp(name, FILE_TASKS ".tmp") == 0));
+    }
+    closedir(listing);
+    return vacant || folder_has_manifest(folder) || notice_refuse(why, NOTICE_FOREIGN_FILES);
+}
+
+bool folder_has_manifest(const struct folder *folder)
+{
+    return access(path_join(folder->path, FILE_MANIFEST).text, F_OK) == 0;
+}
+
+static bool is_ours(const struct folder *folder, struct notice *why)
+{
+    if (!folder_has_manifest(folder))
+        return is_vacant(folder, why);
+    json_t *manifest = manifest_read(folder->path, &why->words);
+    json_decref(manifest);
+    return manifest != NULL;
+}
+
+bool folder_claim(struct folder *folder, void (*waiting)(const struct notice *why),
+                  struct notice *why)
+{
+    return make(folder, &why->words) && is_ours(folder, why) &&
+           (folder->claim = claim_take(folder->path, waiting, &why->words));
+}
+
+bool folder_discard_results(const struct folder *folder, struct error *error)
+{
+    static const char *const names[] = {FILE_RESULTS, FILE_PARTIAL, FILE_STATUS, FILE_REPORT,
+                                        FILE_OUTPUT,  FILE_JOURNAL, NULL};
+    for (const struct job_kind *const *kind = folder->kinds; *kind; kind++)
+        if (!file_remove_all(folder->path, (*kind)->files, error))
+            return false;
+    if (!file_remove_all(folder->path, names, error))
+        return false;
+    file_remove_tree(path_join(folder->path, FILE_SOURCED).text);
+    return true;
+}
+
+void folder_release(struct folder *folder, bool remove)
+{
+    static const char *const names[] = {FILE_TASKS, FILE_SETUP, FILE_SCRIPT, FILE_MANIFEST};
+    struct error ignored;
+    remove = remove && folder->made && folder->claim && folder_discard_results(folder, &ignored);
+    for (size_t i = 0; remove && i < sizeof names / sizeof *names; i++)
+        unlink(path_join(folder->path, names[i]).text);
+    claim_release(folder->claim);
+    if (remove)
+        rmdir(folder->path);
+}

@@ -1,0 +1,87 @@
+#include "rundir/manifest.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/units.h"
+#include "rundir/files.h"
+
+json_t *manifest_read(const char *folder, struct error *error)
+{
+    const struct path path = path_join(folder, FILE_MANIFEST);
+    if (access(folder, F_OK) != 0)
+        return error_system(error, "cannot open %s", folder), NULL;
+    if (access(path.text, F_OK) != 0)
+        return error_set(error, "%s is not a run directory: it has no run.json", folder), NULL;
+
+    json_error_t cause;
+    json_t *manifest = json_load_file(path.text, 0, &cause);
+    const json_int_t format = json_integer_value(json_object_get(manifest, "format"));
+    if (!manifest)
+        error_set(error, "%s line %d: %s", path.text, cause.line, cause.text);
+    else if (format < 1 || !json_is_string(json_object_get(manifest, "rankfarm")))
+        error_set(error, "%s is not a run directory: its run.json is not rankfarm's", folder);
+    else if (format > FORMAT_VERSION)
+        error_set(error,
+                  "%s has format version %lld, written by rankfarm %s; this rankfarm reads up to "
+                  "version %d, so use a newer one",
+                  folder, format, member_text(manifest, "rankfarm"), FORMAT_VERSION);
+    else
+        return manifest;
+    json_decref(manifest);
+    return NULL;
+}
+
+bool manifest_write(const char *folder, const json_t *manifest, struct error *error)
+{
+    char *text = json_dumps(manifest, JSON_INDENT(2));
+    if (!text)
+        return error_memory(error);
+    struct draft draft;
+    bool ok = draft_open(&draft, path_join(folder, FILE_MANIFEST).text, error);
+    if (ok) {
+        buffer_printf(&draft.pending, "%s\n", text);
+        ok = draft_publish(&draft, error);
+    }
+    free(text);
+    return ok;
+}
+
+uint64_t manifest_reps(const json_t *manifest)
+{
+    const json_int_t reps = json_integer_value(json_object_get(manifest, "reps"));
+    return reps > 0 ? (uint64_t)reps : 0;
+}
+
+bool rundir_open(struct rundir *run, const char *folder, struct error *error)
+{
+    *run = (struct rundir){folder, manifest_read(folder, error), NULL};
+    if (run->manifest && access(path_join(folder, FILE_TASKS).text, F_OK) != 0)
+        error_set(error, "%s has no tasks yet: its run is starting, or was stopped as it started",
+                  folder);
+    else if (run->manifest)
+        run->ledger = ledger_open(folder, manifest_reps(run->manifest), error);
+    if (!run->ledger)
+        rundir_close(run);
+    return run->ledger != NULL;
+}
+
+void rundir_close(struct rundir *run)
+{
+    json_decref(run->manifest);
+    ledger_close(run->ledger);
+    *run = (struct rundir){0};
+}
+
+bool rundir_damage(const struct rundir *run, struct error *words)
+{
+    const struct ledger *ledger = run->ledger;
+    if (ledger->damaged_bytes == 0)
+        return false;
+    error_set(words,
+              "%s is damaged: %s from byte %" PRIu64 " on cannot be read. Results that stood "
+              "there do not count, and their tasks run again",
+              ledger->journal_path.text, units_size(ledger->damaged_bytes).text,
+              ledger->first_damage);
+    return true;
+}

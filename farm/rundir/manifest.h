@@ -1,0 +1,32 @@
+#ifndef RUNDIR_MANIFEST_H
+#define RUNDIR_MANIFEST_H
+
+/* run.json; docs/format.md lists its members. */
+
+#include "base/error.h"
+#include "base/json.h"
+#include "rundir/ledger.h"
+
+enum { FORMAT_VERSION = 1 };
+
+/* A new reference, or NULL if the folder is no run directory or has a newer format. */
+json_t *manifest_read(const char *folder, struct error *error);
+bool manifest_write(const char *folder, const json_t *manifest, struct error *error);
+
+/* The value of --reps, or 0 if tasks are not repeated. */
+uint64_t manifest_reps(const json_t *manifest);
+
+/* A run directory, open for reading. */
+struct rundir {
+    const char *folder;
+    json_t *manifest;
+    struct ledger *ledger;
+};
+
+bool rundir_open(struct rundir *run, const char *folder, struct error *error);
+void rundir_close(struct rundir *run);
+
+/* Words the damage that the ledger found in the journal; false if there was none. */
+bool rundir_damage(const struct rundir *run, struct error *words);
+
+#endif

@@ -1,1 +1,0 @@
-CORE += $(call objects,farm/series)

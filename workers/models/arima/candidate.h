@@ -1,0 +1,28 @@
+/* Fitting one model, and deciding whether the fit is acceptable. */
+#ifndef ARIMA_CANDIDATE_H
+#define ARIMA_CANDIDATE_H
+
+#include "models/arima/covariance.h"
+
+typedef struct {
+    arima_objective objective;
+    double point[ARIMA_MAX_COEFFICIENTS];
+    double score; /* lower is better; infinite if the fit failed */
+    bool converged;
+} arima_candidate;
+
+/* Fits the model that candidate->objective names, by its criterion, and scores it. Scores compare
+ * only within a criterion. */
+void arima_candidate_fit(arima_candidate *candidate);
+
+/* Whether a fit keeps its roots clear of the unit circle and has a usable covariance, which is then
+ * set. This is costly and matters only to a fit that would win, so it is a step of its own. */
+bool arima_candidate_accept(arima_candidate *candidate, arima_matrix covariance);
+
+/* From the value of ARIMA_EXACT. */
+double arima_loglik(const arima_series *series, double value);
+
+/* What AICc adds to AIC, for `parameters` that include the variance. */
+double arima_small_sample_penalty(const arima_series *series, int parameters);
+
+#endif
