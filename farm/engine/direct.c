@@ -9,6 +9,9 @@ static enum news read_report(struct direct *direct, struct outcome *outcome, str
         struct cursor body = cursor_on(record.body);
         if (record.kind == RECORD_FAILED)
             return error_set(error, "%.*s", BYTES_ARGS(record.body)), GOT_FAILURE;
+        struct question question;
+        if (record.kind == RECORD_QUESTION && question_read(record.body, &question))
+            supervisor_answer(direct->supervisor, question.serial, (struct bytes){0});
         cursor_count(&body);
         if (record.kind == RECORD_OUTPUT)
             buffer_add_bytes(&direct->output, cursor_take(&body, body.left));

@@ -3,9 +3,9 @@
 
 /* How a rank (the supervisor) talks to its interpreter (the guest).
  *
- * Jobs and batches go down a socket as frames. Records come back through a ring in shared memory,
- * so they cost no system call and outlive the guest. The guest writes a byte to the socket when the
- * ring is worth a look. Descriptors 0 to 2 belong to the tasks. */
+ * Jobs, batches and answers go down a socket as frames. Records come back through a ring in shared
+ * memory, so they cost no system call and outlive the guest. The guest writes a byte to the socket
+ * when the ring is worth a look. Descriptors 0 to 2 belong to the tasks. */
 
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -22,9 +22,9 @@ enum channel_descriptor {
 
 enum { RING_SIZE = 4 << 20, CLAIM_SLOTS = 4, BATCH_MOST_TASKS = 1 << 20 };
 
-enum frame_kind { FRAME_JOB, FRAME_BATCH };
+enum frame_kind { FRAME_JOB, FRAME_BATCH, FRAME_ANSWER };
 
-/* Followed by `size` bytes: a job's set-up, or a batch's tasks. */
+/* Followed by `size` bytes: a job's set-up, a batch's tasks, or the answer to a question. */
 struct frame {
     uint64_t kind;
     uint64_t size;

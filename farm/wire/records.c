@@ -65,3 +65,26 @@ void record_begin_result(struct buffer *report, uint64_t id, const struct outcom
     buffer_add_bytes(report, buffer_bytes(&head));
     buffer_add_bytes(report, outcome->message);
 }
+
+void record_begin_question(struct buffer *report, enum record_kind kind,
+                           const struct question *question)
+{
+    uint8_t room[32];
+    struct buffer head = {room, 0, sizeof room, false};
+    put_count(&head, question->serial);
+    put_count(&head, question->task);
+    buffer_add_byte(&head, (uint8_t)question->topic);
+    record_begin(report, kind, head.size + question->body.size);
+    buffer_add_bytes(report, buffer_bytes(&head));
+}
+
+bool question_read(struct bytes record_body, struct question *question)
+{
+    struct cursor cursor = cursor_on(record_body);
+    question->serial = cursor_count(&cursor);
+    question->task = cursor_count(&cursor);
+    const uint8_t topic = cursor_byte(&cursor);
+    question->topic = (enum topic)topic;
+    question->body = cursor_take(&cursor, cursor.left);
+    return !cursor.bad && topic < TOPICS;
+}

@@ -6,6 +6,7 @@
  * formats have no version. */
 
 #include "wire/cursor.h"
+#include "wire/topics.h"
 
 /* The journal stores these numbers. */
 enum task_status { TASK_PENDING, TASK_OK, TASK_ERROR, TASK_TIMEOUT, TASK_CRASH, TASK_STATUSES };
@@ -62,13 +63,16 @@ void outcome_put_head(struct buffer *head, const struct outcome *outcome);
 bool outcome_read(struct cursor *cursor, struct outcome *outcome);
 
 enum record_kind {
-    RECORD_RESULT,   /* a task's id and its outcome */
-    RECORD_OUTPUT,   /* a task's id, or NO_TASK for start-up, and text */
-    RECORD_SOURCED,  /* the counted name and the counted path of a file, and its content */
-    RECORD_FAILED,   /* why the job cannot run */
-    RECORD_RETURNED, /* the answer to a recall: a count and that many tasks */
-    RECORD_STOP,     /* this rank was told to stop */
-    RECORD_HALTED,   /* the answer to a halt */
+    RECORD_RESULT,    /* a task's id and its outcome */
+    RECORD_OUTPUT,    /* a task's id, or NO_TASK for start-up, and text */
+    RECORD_SOURCED,   /* the counted name and the counted path of a file, and its content */
+    RECORD_FAILED,    /* why the job cannot run */
+    RECORD_RETURNED,  /* the answer to a recall: a count and that many tasks */
+    RECORD_STOP,      /* this rank was told to stop */
+    RECORD_HALTED,    /* the answer to a halt */
+    RECORD_QUESTION,  /* a struct question, whose interpreter waits for the answer */
+    RECORD_NOTE,      /* a struct question that wants no answer */
+    RECORD_CANCELLED, /* a task's id; it stands in for that task's result */
     RECORD_KINDS,
 };
 
@@ -103,6 +107,19 @@ static inline bool record_read(struct cursor *report, struct record *record)
     record->body = cursor_counted(report);
     return kind < RECORD_KINDS ? !report->bad : cursor_fail(report);
 }
+
+struct question {
+    uint64_t serial; /* which its answer must quote; 0 in a note */
+    uint64_t task;   /* its id, or NO_TASK in a job's set-up */
+    enum topic topic;
+    struct bytes body;
+};
+
+/* A question or a note up to its body, which the caller appends. */
+void record_begin_question(struct buffer *report, enum record_kind kind,
+                           const struct question *question);
+
+bool question_read(struct bytes record_body, struct question *question);
 
 /* A job is its rules and its set-up, a value that tells the interpreter what to run. */
 struct rules {

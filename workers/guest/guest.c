@@ -156,16 +156,32 @@ static bool receive(uint8_t *into, size_t size)
     return true;
 }
 
+/* Appends `size` bytes from the socket. */
+static bool receive_body(struct buffer *body, size_t size)
+{
+    if (!buffer_reserve(body, size) || body->failed)
+        give_up("The interpreter ran out of memory.");
+    body->size += size;
+    return receive(body->data + body->size - size, size);
+}
+
 static bool receive_frame(struct guest *guest)
 {
-    if (!receive((uint8_t *)&guest->frame, sizeof guest->frame))
+    struct frame *frame = &guest->frame;
+    struct cursor early = cursor_on(buffer_bytes(&guest->early));
+    if (guest->early.size > 0)
+        cursor_copy(&early, frame, sizeof *frame);
+    else if (!receive((uint8_t *)frame, sizeof *frame))
         return false;
-    struct buffer *body = guest->frame.kind == FRAME_JOB ? &guest->setup : &guest->batch;
+    struct buffer *body = frame->kind == FRAME_JOB ? &guest->setup : &guest->batch;
     buffer_clear(body);
-    if (!buffer_reserve(body, guest->frame.size))
+    if (guest->early.size == 0)
+        return receive_body(body, frame->size);
+    buffer_add_bytes(body, cursor_take(&early, frame->size));
+    buffer_drop(&guest->early, guest->early.size - early.left);
+    if (body->failed)
         give_up("The interpreter ran out of memory.");
-    body->size = guest->frame.size;
-    return receive(body->data, body->size);
+    return true;
 }
 
 static bool claim_task(struct guest *guest)
@@ -220,6 +236,7 @@ void guest_ready(struct guest *guest)
     if (forked)
         _exit(0);
     buffer_clear(&guest->setup);
+    buffer_clear(&guest->answer);
     settle_output(guest);
     check_memory(guest);
     guest->channel->jobs_ready++;
@@ -256,6 +273,8 @@ void guest_finish(struct guest *guest, struct outcome *outcome)
     record_begin_result(&guest->staging, guest->task.id, outcome);
     write_staged(guest);
     write_ring(guest, outcome->value);
+    if (guest->answer.size > 0)
+        buffer_clear(&guest->answer);
     guest->in_task = false;
     guest->tasks_run++;
     if (guest->head - guest->announced > RING_SIZE / 4)
@@ -274,6 +293,42 @@ void guest_log(struct guest *guest, struct bytes text)
     settle_output(guest);
     record_put_numbered(&guest->staging, RECORD_OUTPUT, guest->channel->current, text);
     write_staged(guest);
+}
+
+/* The serial is the time, which no earlier interpreter of this rank can have used. */
+static void send_question(struct guest *guest, enum record_kind kind, enum topic topic,
+                          struct bytes body)
+{
+    const struct question question = {kind == RECORD_QUESTION ? (uint64_t)clock_nanoseconds() : 0,
+                                      guest->in_task ? guest->task.id : NO_TASK, topic, body};
+    record_begin_question(&guest->staging, kind, &question);
+    write_staged(guest);
+    write_ring(guest, body);
+    announce(guest);
+}
+
+struct bytes guest_ask(struct guest *guest, enum topic topic, struct bytes body)
+{
+    if (forked)
+        return (struct bytes){0};
+    send_question(guest, RECORD_QUESTION, topic, body);
+    buffer_clear(&guest->answer);
+    for (struct frame frame; receive((uint8_t *)&frame, sizeof frame);) {
+        const bool answer = frame.kind == FRAME_ANSWER;
+        if (!answer)
+            buffer_add(&guest->early, &frame, sizeof frame);
+        if (!receive_body(answer ? &guest->answer : &guest->early, frame.size))
+            break;
+        if (answer)
+            return buffer_bytes(&guest->answer);
+    }
+    give_up("The interpreter's channel closed while it waited for an answer.");
+}
+
+void guest_tell(struct guest *guest, enum topic topic, struct bytes body)
+{
+    if (!forked)
+        send_question(guest, RECORD_NOTE, topic, body);
 }
 
 void guest_report_source(struct guest *guest, const char *name, const char *path)

@@ -26,6 +26,8 @@ struct guest {
     struct cursor tasks;
     uint32_t index;
     struct buffer staging;
+    struct buffer early; /* frames that arrived ahead of an answer */
+    struct buffer answer;
     uint64_t head;
     uint64_t announced;
     uint64_t output_seen;
@@ -48,6 +50,14 @@ void guest_finish(struct guest *guest, struct outcome *outcome);
 
 /* Adds lines to the log after what the task printed, even if that was cut. */
 void guest_log(struct guest *guest, struct bytes text);
+
+/* Asks the master, from a task or a job's set-up, and waits. An empty answer means that nobody
+ * knows, and is all that a fork gets. It is valid until the next question, or the end of the task
+ * or set-up. */
+struct bytes guest_ask(struct guest *guest, enum topic topic, struct bytes body);
+
+/* Tells the master at once, and does not wait. A fork tells nothing. */
+void guest_tell(struct guest *guest, enum topic topic, struct bytes body);
 
 void guest_report_source(struct guest *guest, const char *name, const char *path);
 

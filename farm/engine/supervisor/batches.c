@@ -81,6 +81,25 @@ static uint32_t take_back(struct batch *batch, struct channel *channel, uint64_t
     }
 }
 
+/* Takes back the last `most` unstarted tasks, in their order, and returns how many there were. */
+static uint64_t take_back_last(struct batches *batches, struct channel *channel, uint64_t most,
+                               struct buffer *tasks)
+{
+    uint32_t taken[CLAIM_SLOTS] = {0};
+    uint64_t total = 0;
+    for (size_t i = batches->count; i-- > 0 && total < most;)
+        total += taken[i] = take_back(&batches->held[i], channel, most - total);
+    for (size_t i = 0; i < batches->count; i++) {
+        struct cursor cursor = cursor_on(buffer_bytes(&batches->held[i].tasks));
+        task_skip(&cursor, batches->held[i].count);
+        buffer_add_bytes(tasks, task_skip(&cursor, taken[i]));
+    }
+    for (size_t i = batches->count; i-- > 0;)
+        if (batches->held[i].finished == batches->held[i].count)
+            remove_batch(batches, i);
+    return total;
+}
+
 void batches_recall(struct batches *batches, struct channel *channel, uint64_t most,
                     struct buffer *report)
 {
@@ -90,20 +109,46 @@ void batches_recall(struct batches *batches, struct channel *channel, uint64_t m
     most = most < left / 2 ? most : left / 2;
 
     struct buffer tasks = {0};
-    uint64_t total = 0;
-    for (size_t i = batches->count; i-- > 0 && total < most;) {
-        struct batch *batch = &batches->held[i];
-        const uint32_t taken = take_back(batch, channel, most - total);
-        struct cursor cursor = cursor_on(buffer_bytes(&batch->tasks));
-        task_skip(&cursor, batch->count);
-        buffer_add_bytes(&tasks, task_skip(&cursor, taken));
-        total += taken;
-        if (batch->finished == batch->count)
-            remove_batch(batches, i);
-    }
+    const uint64_t total = take_back_last(batches, channel, most, &tasks);
     record_put_numbered(report, RECORD_RETURNED, total, buffer_bytes(&tasks));
     report->failed |= tasks.failed;
     buffer_free(&tasks);
+}
+
+bool batches_hold(const struct batches *batches, uint64_t id)
+{
+    for (const struct batch *batch = batches->held; batch < batches->held + batches->count;
+         batch++) {
+        struct cursor cursor = cursor_on(buffer_bytes(&batch->tasks));
+        struct task task;
+        for (uint32_t i = 0; i < batch->count && task_read(&cursor, &task); i++)
+            if (task.id == id && i >= batch->finished)
+                return true;
+    }
+    return false;
+}
+
+/* Tasks can only be taken from a batch's end, so all unstarted ones are, and the others among them
+ * become a new batch. */
+bool batches_withdraw(struct batches *batches, struct channel *channel, uint64_t id)
+{
+    if (!batches_hold(batches, id))
+        return false;
+    struct buffer unstarted = {0}, kept = {0};
+    const uint64_t total = take_back_last(batches, channel, BATCH_MOST_TASKS, &unstarted);
+    uint64_t count = 0;
+    struct task task;
+    for (struct cursor cursor = cursor_on(buffer_bytes(&unstarted));
+         cursor.left > 0 && task_read(&cursor, &task);) {
+        if (task.id != id) {
+            task_put(&kept, &task);
+            count++;
+        }
+    }
+    if (count > 0)
+        batches_add(batches, &kept, count);
+    buffer_free(&unstarted);
+    return count < total;
 }
 
 static void drop_tasks(struct batch *batch, uint32_t count)

@@ -35,6 +35,11 @@ bool batches_finish_one(struct batches *batches);
 void batches_recall(struct batches *batches, struct channel *channel, uint64_t most,
                     struct buffer *report);
 
+bool batches_hold(const struct batches *batches, uint64_t id);
+
+/* Removes a task, and returns true, if it is here and has not started. */
+bool batches_withdraw(struct batches *batches, struct channel *channel, uint64_t id);
+
 /* After an interpreter's end: forgets what it finished, so that the task it was on, or would have
  * come to, is the first. Returns whether it had begun that task. */
 bool batches_rewind(struct batches *batches, const struct channel *channel);

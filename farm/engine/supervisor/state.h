@@ -26,6 +26,8 @@ struct supervisor {
     bool broken; /* the job cannot run here, and the report says so */
     struct batches batches;
     uint64_t recall;
+    struct buffer cancels; /* ids */
+    uint64_t question;     /* the serial of the one that is open, or 0 */
 
     struct process process;
     uint64_t jobs_given;  /* to this process */

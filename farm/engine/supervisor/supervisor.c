@@ -109,6 +109,11 @@ static void count_records(struct supervisor *supervisor)
         if (record.kind == RECORD_RESULT) {
             urgent |= batches_finish_one(&supervisor->batches);
             supervisor->vain_starts = 0;
+        } else if (record.kind == RECORD_QUESTION || record.kind == RECORD_NOTE) {
+            struct question question;
+            if (question_read(record.body, &question) && question.serial != 0)
+                supervisor->question = question.serial;
+            urgent = true;
         } else if (record.kind == RECORD_FAILED) {
             urgent = supervisor->broken = true;
         }
@@ -189,7 +194,7 @@ static void bury(struct supervisor *supervisor)
 {
     process_release(&supervisor->process);
     buffer_clear(&supervisor->frames);
-    supervisor->frames_sent = supervisor->setup_left = 0;
+    supervisor->frames_sent = supervisor->setup_left = supervisor->question = 0;
 }
 
 static void put_down(struct supervisor *supervisor)
@@ -200,6 +205,28 @@ static void put_down(struct supervisor *supervisor)
     process_has_ended(&supervisor->process, 10);
     collect_remains(supervisor);
     bury(supervisor);
+}
+
+static void cancel(struct supervisor *supervisor, uint64_t task)
+{
+    struct batches *batches = &supervisor->batches;
+    bool dropped = batches_withdraw(batches, supervisor->process.channel, task);
+    if (!dropped && is_alive(supervisor) && batches_hold(batches, task)) {
+        process_kill(&supervisor->process);
+        process_has_ended(&supervisor->process, 10);
+        collect_remains(supervisor);
+        batches_rewind(batches, supervisor->process.channel);
+        bury(supervisor);
+        dropped = batches_withdraw(batches, NULL, task);
+    }
+    if (!dropped && batches_hold(batches, task)) { /* it has crashed, and awaits another try */
+        batches_drop_first(batches);
+        dropped = true;
+    }
+    if (dropped) {
+        record_put_numbered(&supervisor->report, RECORD_CANCELLED, task, (struct bytes){0});
+        supervisor_reported(supervisor, true);
+    }
 }
 
 bool supervisor_step(struct supervisor *supervisor)
@@ -221,6 +248,13 @@ bool supervisor_step(struct supervisor *supervisor)
         put_down(supervisor);
         supervisor->report.failed = supervisor->frames.failed = false;
         verdict_fail_job(supervisor, "a rank ran out of memory");
+    }
+
+    while (supervisor->cancels.size > 0 && !is_mid_record(supervisor) &&
+           supervisor->verdict.due == 0) {
+        struct cursor ids = cursor_on(buffer_bytes(&supervisor->cancels));
+        cancel(supervisor, cursor_word(&ids));
+        buffer_drop(&supervisor->cancels, sizeof(uint64_t));
     }
 
     struct error error;
@@ -305,6 +339,28 @@ void supervisor_recall(struct supervisor *supervisor, uint64_t most)
     supervisor->recall = most;
 }
 
+void supervisor_cancel(struct supervisor *supervisor, uint64_t task)
+{
+    put_word(&supervisor->cancels, task);
+}
+
+void supervisor_answer(struct supervisor *supervisor, uint64_t serial, struct bytes answer)
+{
+    if (serial == 0 || serial != supervisor->question)
+        return;
+    supervisor->question = 0;
+    const struct frame frame = {.kind = FRAME_ANSWER, .size = answer.size};
+    buffer_add(&supervisor->frames, &frame, sizeof frame);
+    buffer_add_bytes(&supervisor->frames, answer);
+    if (!supervisor->frames.failed)
+        feed(supervisor);
+}
+
+bool supervisor_awaits_answer(const struct supervisor *supervisor)
+{
+    return supervisor->question != 0;
+}
+
 static void drop_work(struct supervisor *supervisor)
 {
     if (is_alive(supervisor))
@@ -315,6 +371,7 @@ static void drop_work(struct supervisor *supervisor)
     batches_clear(&supervisor->batches);
     supervisor->recall = supervisor->vain_starts = 0;
     supervisor->verdict.due = 0;
+    buffer_clear(&supervisor->cancels);
 }
 
 void supervisor_halt(struct supervisor *supervisor)
@@ -348,6 +405,7 @@ void supervisor_free(struct supervisor *supervisor)
         process_release(&supervisor->process);
     batches_clear(&supervisor->batches);
     buffer_free(&supervisor->frames);
+    buffer_free(&supervisor->cancels);
     buffer_free(&supervisor->report);
     buffer_free(&supervisor->capture.lines);
     free(supervisor);

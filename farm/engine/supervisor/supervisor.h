@@ -25,6 +25,14 @@ void supervisor_add(struct supervisor *supervisor, struct buffer *tasks, uint64_
 void supervisor_recall(struct supervisor *supervisor, uint64_t most);
 void supervisor_halt(struct supervisor *supervisor);
 
+/* Drops a task that has not started, or ends the interpreter that runs it. The report then has a
+ * RECORD_CANCELLED, unless the task has finished or been given back first. */
+void supervisor_cancel(struct supervisor *supervisor, uint64_t task);
+
+/* Answers a RECORD_QUESTION; empty if nobody knows. An answer that nobody waits for any longer is
+ * dropped. */
+void supervisor_answer(struct supervisor *supervisor, uint64_t serial, struct bytes answer);
+
 /* Does what is due. Returns whether the interpreter had anything to say. */
 bool supervisor_step(struct supervisor *supervisor);
 
@@ -37,6 +45,7 @@ bool supervisor_take_report(struct supervisor *supervisor, struct buffer *report
 
 size_t supervisor_batches(const struct supervisor *supervisor);
 bool supervisor_is_ready(const struct supervisor *supervisor);
+bool supervisor_awaits_answer(const struct supervisor *supervisor);
 
 /* The bytes of a large result that is on its way. */
 size_t supervisor_arriving(const struct supervisor *supervisor);
