@@ -27,17 +27,18 @@ static void put_posix(struct buffer *into, struct bytes word)
     buffer_add_byte(into, '\'');
 }
 
-static bool is_printable(struct bytes word)
+/* Plain quotes would do for $, ` and ~, but would look like a mistake to a reader. */
+static bool needs_escapes(struct bytes word)
 {
     size_t at = 0;
-    while (at < word.size && text_printable_size(word, at) > 0)
+    while (at < word.size && text_printable_size(word, at) > 0 && !strchr("$`~", word.data[at]))
         at += text_printable_size(word, at);
-    return at == word.size;
+    return at < word.size;
 }
 
 void shell_put_word(struct buffer *into, struct bytes word)
 {
-    if (is_printable(word)) {
+    if (!needs_escapes(word)) {
         put_posix(into, word);
         return;
     }

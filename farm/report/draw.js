@@ -102,3 +102,8 @@ function explain(node, describe) {
     });
     node.addEventListener("pointerleave", () => (tip.hidden = true));
 }
+
+function stamp(seconds) {
+    const date = new Date(seconds * 1000);
+    return isNaN(date) ? String(seconds) : date.toISOString().replace("T", " ");
+}

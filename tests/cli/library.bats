@@ -104,3 +104,20 @@ silently() {
     silently own_r streams
     silently own_r limits
 }
+
+# Callers allocate the header's structures, so the library may never read or write past those.
+@test "programs compiled against the header of 0.1.0 run with this library" {
+    local released=$ROOT/tests/fixtures/format-1-jobs program
+    structures() {
+        "$MPICC" -fpreprocessed -E -P -w "$1" | awk '/^typedef (struct|enum) {/, /^}/'
+    }
+    run -1 grep '^<' <(diff <(structures "$released/rankfarm.h") <(structures "$PREFIX/include/rankfarm.h"))
+    for program in examples/library/farm_tasks.c tests/library/own_r.c; do
+        "$MPICC" -D_GNU_SOURCE -I"$released" "$ROOT/$program" -L"$PREFIX/lib" \
+            -Wl,-rpath,"$PREFIX/lib" -lrankfarm -o "old-$(basename "$program" .c)"
+    done
+    compile "$MPICC" examples/library/farm_tasks.c
+    launch 2 ./old-farm_tasks >old
+    launch 1 farm_tasks | cmp - old
+    silently ./old-own_r limits
+}

@@ -6,11 +6,6 @@ const DAY = 86400;
 const numbers = (text) => (text ? text.split(",").map((item) => (item ? Number(item) : NaN)) : []);
 const score = (number) => (number === null ? "NA" : number.toFixed(2));
 
-function stamp(seconds) {
-    const date = new Date(seconds * 1000);
-    return isNaN(date) ? String(seconds) : date.toISOString().replace("T", " ");
-}
-
 // A few pairs of a time, in seconds, and its label.
 function calendarTicks(low, high, dated) {
     const least = (high - low) / 4.2;
