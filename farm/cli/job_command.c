@@ -107,6 +107,7 @@ static enum run_status update(struct watcher *watcher, struct notice *why)
         .reps = options->reps,
         .about = describe(startup),
         .threads = (unsigned)options->threads,
+        .join = options->join,
         .fresh = options->fresh,
         .keep_results = options->keep_results,
         .exact_text = options->exact_text,

@@ -87,6 +87,8 @@ const struct option_row option_rows[] = {
      "stop cleanly after this long, with exit status 75"},
     {"retry-failed", 0, FOR_FARM, OPTION_FLAG, AT(retry_failed), NULL, NULL,
      "run the tasks that failed again"},
+    {"join", 0, FOR_FARM, OPTION_FLAG, AT(join), NULL, NULL,
+     "start the run, or work beside the jobs that are on it"},
     {"fresh", 0, FOR_FARM, OPTION_FLAG, AT(fresh), NULL, NULL,
      "discard the run directory's results and start again"},
     {"keep-results", 0, FOR_FARM, OPTION_FLAG, AT(keep_results), NULL, NULL,

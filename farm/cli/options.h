@@ -78,6 +78,7 @@ struct options {
     uint64_t max_failures;
     double walltime;
     bool retry_failed;
+    bool join;
     bool fresh;
     bool keep_results;
 

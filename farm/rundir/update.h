@@ -18,6 +18,7 @@ struct run_request {
     uint64_t reps; /* 0 if tasks are not repeated */
     json_t *about; /* further members of the manifest */
     unsigned threads;
+    bool join;
     bool fresh;
     bool keep_results;
     bool exact_text;
