@@ -63,22 +63,39 @@ bool hash_map_reserve(struct hash_map *map, size_t count)
     return true;
 }
 
+/* The slot that holds the entry, or else the empty one where it belongs. */
+static inline uint32_t *find_slot(const struct hash_map *map, const struct hash_map_entry *wanted)
+{
+    uint32_t at = wanted->words[0] & map->mask;
+    for (; map->slots[at]; at = (at + 1) & map->mask) {
+        const struct hash_map_entry *entry = &map->entries[(map->slots[at] & map->mask) - 1];
+        if ((map->slots[at] & ~map->mask) == tag(map, wanted) &&
+            memcmp(entry->words, wanted->words, sizeof wanted->words) == 0)
+            break;
+    }
+    return &map->slots[at];
+}
+
 uint32_t *hash_map_at(struct hash_map *map, struct hash hash)
 {
     if (!hash_map_reserve(map, (size_t)map->count + 1))
         return NULL;
     struct hash_map_entry wanted = {.number = 0};
     memcpy(wanted.words, &hash, sizeof hash);
-    uint32_t at = wanted.words[0] & map->mask;
-    for (; map->slots[at]; at = (at + 1) & map->mask) {
-        struct hash_map_entry *entry = &map->entries[(map->slots[at] & map->mask) - 1];
-        if ((map->slots[at] & ~map->mask) == tag(map, &wanted) &&
-            memcmp(entry->words, wanted.words, sizeof wanted.words) == 0)
-            return &entry->number;
+    uint32_t *slot = find_slot(map, &wanted);
+    if (!*slot) {
+        map->entries[map->count++] = wanted;
+        *slot = tag(map, &wanted) | map->count;
     }
-    map->entries[map->count++] = wanted;
-    map->slots[at] = tag(map, &wanted) | map->count;
-    return &map->entries[map->count - 1].number;
+    return &map->entries[(*slot & map->mask) - 1].number;
+}
+
+uint32_t hash_map_get(const struct hash_map *map, struct hash hash)
+{
+    struct hash_map_entry wanted = {.number = 0};
+    memcpy(wanted.words, &hash, sizeof hash);
+    const uint32_t slot = map->slots ? *find_slot(map, &wanted) : 0;
+    return slot ? map->entries[(slot & map->mask) - 1].number : 0;
 }
 
 void hash_map_free(struct hash_map *map)

@@ -18,6 +18,9 @@ bool hash_map_reserve(struct hash_map *map, size_t count);
 /* The number kept for `hash`, 0 at first, valid until the next call. NULL if memory ran out. */
 uint32_t *hash_map_at(struct hash_map *map, struct hash hash);
 
+/* The same number, without making an entry. */
+uint32_t hash_map_get(const struct hash_map *map, struct hash hash);
+
 /* Starts fetching the memory that hash_map_at will need for `hash`. */
 static inline void hash_map_expect(const struct hash_map *map, struct hash hash)
 {

@@ -1,7 +1,5 @@
 #include "table/columns.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 
 #define NONE UINT32_MAX
@@ -20,7 +18,6 @@ struct column {
     uint64_t turn;     /* and by which grid */
 };
 
-/* One hash table finds both, so a slot holds 1 + 2 * column + key, or 0. */
 enum key { BY_NAME, BY_RETURNED };
 
 static struct column *column_at(const struct columns *columns, size_t index)
@@ -28,47 +25,17 @@ static struct column *column_at(const struct columns *columns, size_t index)
     return (struct column *)columns->items.data + index;
 }
 
-static struct bytes key_of(const struct columns *columns, size_t index, enum key key)
+static struct bytes text_of(const struct columns *columns, size_t index, enum key key)
 {
     const struct column *column = column_at(columns, index);
     return (struct bytes){columns->texts.data + column->start,
                           key == BY_NAME ? column->size : column->returned_size};
 }
 
-static uint32_t *find_slot(const struct columns *columns, struct bytes text, enum key key)
+/* Holds 1 + the column, or 0. NULL if memory ran out. */
+static uint32_t *find_slot(struct columns *columns, struct bytes text, enum key key)
 {
-    for (size_t at = hash_short(text, key);; at++) {
-        uint32_t *slot = &columns->slots[at & (columns->slot_count - 1)];
-        if (!*slot ||
-            ((*slot - 1) % 2 == key && bytes_equal(key_of(columns, (*slot - 1) / 2, key), text)))
-            return slot;
-    }
-}
-
-static void enter(struct columns *columns, size_t index, enum key key)
-{
-    *find_slot(columns, key_of(columns, index, key), key) = (uint32_t)(1 + 2 * index + key);
-}
-
-static bool make_room(struct columns *columns, size_t extra)
-{
-    if ((columns->count + extra) * 4 < columns->slot_count)
-        return true;
-    uint32_t *old = columns->slots;
-    const size_t old_count = columns->slot_count;
-    size_t count = 64;
-    while (count <= (columns->count + extra) * 4)
-        count *= 2;
-    uint32_t *slots = count < NONE ? calloc(count, sizeof *slots) : NULL;
-    if (!slots)
-        return false;
-    columns->slots = slots;
-    columns->slot_count = count;
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i])
-            enter(columns, (old[i] - 1) / 2, (enum key)((old[i] - 1) % 2));
-    free(old);
-    return true;
+    return hash_map_at(&columns->numbers, hash_bytes(text, key));
 }
 
 /* `first` is the head of the chain that the column joins, or NONE. */
@@ -81,7 +48,10 @@ static bool add(struct columns *columns, struct bytes name, uint32_t first)
         return false;
     text_put_valid(texts, name);
     column.size = column.returned_size = texts->size - column.start;
-    while (*find_slot(columns, (struct bytes){texts->data + column.start, column.size}, BY_NAME)) {
+    uint32_t *slot;
+    while ((slot = find_slot(columns, (struct bytes){texts->data + column.start, column.size},
+                             BY_NAME)) &&
+           *slot) {
         texts->size = column.start + column.returned_size;
         buffer_add_text(texts, ".result");
         if (++*suffixes > 1)
@@ -91,30 +61,32 @@ static bool add(struct columns *columns, struct bytes name, uint32_t first)
         column.size = texts->size - column.start;
     }
     buffer_add(&columns->items, &column, sizeof column);
-    if (texts->failed || columns->items.failed)
+    if (!slot || texts->failed || columns->items.failed)
         return false;
-    enter(columns, columns->count++, BY_NAME);
+    *slot = (uint32_t)++columns->count;
     return true;
 }
 
 bool columns_reserve(struct columns *columns, const char *name)
 {
     columns->reserved++;
-    return make_room(columns, 1) && add(columns, bytes_of(name), NONE);
+    return add(columns, bytes_of(name), NONE);
 }
 
 /* The next column for a returned name in this turn; NONE if there is none and `grow` is false, or
  * if memory ran out. */
 static uint32_t take(struct columns *columns, struct bytes name, bool grow)
 {
-    const uint32_t slot = *find_slot(columns, name, BY_RETURNED);
+    const uint32_t known = hash_map_get(&columns->numbers, hash_bytes(name, BY_RETURNED));
     const uint32_t added = (uint32_t)columns->count;
-    const uint32_t first = slot ? (slot - 1) / 2 : added;
+    const uint32_t first = known ? known - 1 : added;
     uint32_t found = first;
-    if (!slot) {
-        if (!grow || !add(columns, name, NONE))
+    if (!known) {
+        uint32_t *slot =
+            grow && add(columns, name, NONE) ? find_slot(columns, name, BY_RETURNED) : NULL;
+        if (!slot)
             return NONE;
-        enter(columns, added, BY_RETURNED);
+        *slot = added + 1;
     } else if (column_at(columns, first)->turn == columns->turn) {
         const uint32_t last = column_at(columns, first)->last;
         if (column_at(columns, last)->next == NONE) {
@@ -149,7 +121,7 @@ static bool is_like_the_last(const struct columns *columns, const struct grid *g
         return false;
     for (size_t i = 0; i < grid->columns; i++)
         if (!bytes_equal(grid_name(grid, i),
-                         key_of(columns, columns_place_of(columns, i), BY_RETURNED)))
+                         text_of(columns, columns_place_of(columns, i), BY_RETURNED)))
             return false;
     return true;
 }
@@ -158,10 +130,8 @@ enum columns_state columns_place(struct columns *columns, const struct grid *gri
 {
     if (is_like_the_last(columns, grid))
         return COLUMNS_PLACED;
-    if (!make_room(columns, grid->columns))
-        return COLUMNS_NO_MEMORY;
     const size_t lacking = take_all(columns, grid, false);
-    if (lacking > 0 &&
+    if (lacking > 0 && !columns->unbounded &&
         columns->count - columns->reserved + lacking > COLUMNS_MOST_SPARE + grid->columns) {
         columns->places.size = 0;
         return COLUMNS_TOO_MANY;
@@ -175,7 +145,7 @@ enum columns_state columns_place(struct columns *columns, const struct grid *gri
 
 struct bytes columns_name(const struct columns *columns, size_t column)
 {
-    return key_of(columns, column, BY_NAME);
+    return text_of(columns, column, BY_NAME);
 }
 
 void columns_align(struct columns *columns, size_t column, struct cell *duration)
@@ -193,6 +163,6 @@ void columns_free(struct columns *columns)
     buffer_free(&columns->items);
     buffer_free(&columns->texts);
     buffer_free(&columns->places);
-    free(columns->slots);
+    hash_map_free(&columns->numbers);
     *columns = (struct columns){0};
 }

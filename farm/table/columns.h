@@ -3,6 +3,7 @@
 
 /* The union of the columns that tasks return, in order of first appearance, under unique names. */
 
+#include "base/hash_map.h"
 #include "table/grid.h"
 
 /* Tasks that each return new names would make a table that grows as the square of their number.
@@ -13,13 +14,13 @@ enum { COLUMNS_MOST_SPARE = 10000 };
 struct columns {
     size_t count;
     size_t reserved; /* the first so many */
+    bool unbounded;  /* lifts COLUMNS_MOST_SPARE */
 
     /* The rest is the module's own. */
     struct buffer items;
     struct buffer texts;
     struct buffer places; /* for each column of the last grid, its column here */
-    uint32_t *slots;
-    size_t slot_count;
+    struct hash_map numbers;
     uint64_t turn;
 };
 

@@ -9,7 +9,8 @@ enum { LONGEST_SPREAD = 100 };
 struct source {
     enum { FROM_VECTOR, FROM_LIST, FROM_INDEX } from;
     struct cells cells;
-    size_t first; /* the item, or the listed cell, of row 0 */
+    struct bytes vector; /* that the cells come from, if one does */
+    size_t first;        /* the item, or the listed cell, of row 0 */
     size_t name_start;
     size_t name_size;
 };
@@ -66,7 +67,7 @@ static void add(struct grid *grid, struct source *source, const char *name)
 
 static bool add_vector(struct grid *grid, const struct value *vector, const char *name)
 {
-    struct source source = {.from = FROM_VECTOR};
+    struct source source = {.from = FROM_VECTOR, .vector = vector->whole};
     if (!cells_open(&source.cells, vector, &grid->pool))
         return false;
     add(grid, &source, name);
@@ -99,6 +100,8 @@ static bool add_columns(struct grid *grid, const struct value *value, size_t cou
     } else if (!cells_open(&source.cells, value, &grid->pool)) {
         return false;
     }
+    if (source.from == FROM_VECTOR)
+        source.vector = value->whole;
     struct namer namer = namer_on(grid, names ? names : &(struct value){0});
     for (size_t i = 0; i < count; i++, source.first += grid->rows) {
         if (names)
@@ -334,6 +337,11 @@ size_t grid_find(const struct grid *grid, const char *name)
         if (bytes_equal(grid_name(grid, column), bytes_of(name)))
             return column;
     return SIZE_MAX;
+}
+
+struct bytes grid_vector(const struct grid *grid, size_t column)
+{
+    return source_of(grid, column)->vector;
 }
 
 enum cell_type grid_type(const struct grid *grid, size_t column)

@@ -31,6 +31,9 @@ struct bytes grid_name(const struct grid *grid, size_t column);
 /* The first column of that name, or SIZE_MAX. */
 size_t grid_find(const struct grid *grid, const char *name);
 
+/* The vector that holds this column's cells, and perhaps others'; empty if there is none. */
+struct bytes grid_vector(const struct grid *grid, size_t column);
+
 /* The type of a column's cells, also when there are no rows. It is CELL_NULL for a list column,
  * whose cells each have their own. */
 enum cell_type grid_type(const struct grid *grid, size_t column);

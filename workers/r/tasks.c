@@ -1,8 +1,7 @@
 #include "r/tasks.h"
 
-#include "base/names.h"
 #include "r/forecast.h"
-#include "wire/rvalue/rvalue.h"
+#include "wire/rvalue/names.h"
 
 #include <R_ext/Rdynload.h>
 #include <Rinterface.h>
@@ -182,27 +181,6 @@ static SEXP report_source(SEXP name, SEXP path)
 {
     guest_report_source(guest, text_of(name), text_of(path));
     return R_NilValue;
-}
-
-static const char **texts_of(SEXP texts)
-{
-    const char **items = (const char **)R_alloc((size_t)XLENGTH(texts) + 1, sizeof *items);
-    for (R_xlen_t i = 0; i < XLENGTH(texts); i++)
-        items[i] = Rf_translateCharUTF8(STRING_ELT(texts, i));
-    return items;
-}
-
-/* From 1; 0 if there is none, and -1 if there are several. */
-static SEXP find_name(SEXP wanted, SEXP names)
-{
-    return Rf_ScalarInteger(names_find(texts_of(names), (size_t)XLENGTH(names), text_of(wanted)) +
-                            1);
-}
-
-static SEXP nearest_name(SEXP wanted, SEXP names)
-{
-    const char *nearest = names_nearest(texts_of(names), (size_t)XLENGTH(names), text_of(wanted));
-    return nearest ? Rf_ScalarString(Rf_mkCharCE(nearest, CE_UTF8)) : R_NilValue;
 }
 
 /* clang-format off */

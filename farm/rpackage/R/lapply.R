@@ -3,13 +3,12 @@
 farm_lapply <- function(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, seed = NULL,
                         timeout = NULL, memory = NULL, retries = 1, on_error = "warn", dir = NULL,
                         fresh = FALSE, keep_results = FALSE, retry_failed = FALSE, export = NULL,
-                        packages = NULL, progress = interactive()) {
+                        packages = NULL, progress = interactive(), join = FALSE) {
   # nolint end
-  fun <- match.fun(FUN)
+  job <- verb_job(match.fun(FUN), list(...))
   items <- if (!is.vector(X) || is.object(X)) as.list(X) else X
-  arguments <- list(...)
   request <- read_request(environment())
-  collector <- map_items(items, fun, arguments, parent.frame(), request)
+  collector <- map_items(items, job$fun, job$arguments, job$caller, request)
   if (is.null(collector$failures) && collector$warned[[1L]] == 0) {
     return(`names<-`(collector$values, names(items)))
   }
@@ -28,9 +27,7 @@ map_items <- function(items, fun, arguments, caller, request) {
   if (is.complex(items) || is.raw(items) || is.expression(items)) items <- as.list(items)
   job <- list(
     fun = fun, arguments = arguments, caller = caller, settings = c("the kind of call" = "lapply"),
-    table = list(
-      rows = length(items), columns = list(x = items), shown = scalars, positional = TRUE
-    )
+    table = list(rows = length(items), columns = list(x = items), shown = scalars)
   )
   run_job(job, request, function(run) .Call(C_run_collect, run, collector), collector)
   collector

@@ -5,54 +5,58 @@
 farm_map <- function(X, FUN, ..., reps = NULL, key = NULL, workers = NULL, threads = 1, pool = NULL,
                      seed = NULL, timeout = NULL, memory = NULL, retries = 1, on_error = "warn",
                      dir = NULL, fresh = FALSE, keep_results = FALSE, retry_failed = FALSE,
-                     export = NULL, packages = NULL, progress = interactive()) {
+                     export = NULL, packages = NULL, progress = interactive(), join = FALSE,
+                     seed_by = NULL, rerun = NULL, failures = "omit") {
   # nolint end
   columns <- columns_of(X)
-  job <- table_job(match.fun(FUN), list(...), parent.frame(), columns)
-  keys <- lapply(pick_columns(columns, key, "key"), as_labels)
-  labels <- join_labels(keys)
-  repeated <- if (length(keys) > 0L) anyDuplicated(group_numbers(keys)) else 0L
-  if (repeated > 0L) {
-    refuse("the key ", labels[[repeated]], " of row ", repeated, " stands in an earlier row too")
-  }
+  job <- table_job(verb_job(match.fun(FUN), list(...)), columns)
+  naming <- pick_columns(columns, key, "key")
   fields <- lapply(columns, as_field)
+  if (length(naming) == 0L) {
+    keys <- list(identities = .Call(C_keys_identities, fields, nrow(X), "rows"))
+  } else {
+    keys <- name_tasks(naming)
+    again <- anyDuplicated(group_numbers(naming))
+    if (again > 0L) {
+      refuse("the key ", keys$labels[[again]], " of row ", again, " stands in an earlier row too")
+    }
+  }
   job$table <- list(
-    rows = nrow(X), columns = c(fields, keys), empties = lapply(fields, empty_if_classed),
-    shown = length(fields), labels = length(fields) + seq_along(keys), positional = FALSE
+    rows = nrow(X), columns = c(fields, keys$names), empties = lapply(fields, empty_if_classed),
+    shown = length(fields), labels = length(fields) + seq_along(naming),
+    identities = keys$identities
   )
   job$setup <- c(job$setup, list(fields = names(columns), group = FALSE))
-  job$settings <- c("the kind of call" = "map", "the key" = toString(names(keys)))
-  map_table(job, read_request(environment()), columns, labels)
+  job$settings <- c("the kind of call" = "map", "the key" = toString(names(naming)))
+  map_table(job, environment(), columns, keys$labels)
 }
 
 # nolint start: object_name_linter.
 farm_by <- function(X, by, FUN, ..., order = NULL, reps = NULL, workers = NULL, threads = 1,
                     pool = NULL, seed = NULL, timeout = NULL, memory = NULL, retries = 1,
                     on_error = "warn", dir = NULL, fresh = FALSE, keep_results = FALSE,
-                    retry_failed = FALSE, export = NULL, packages = NULL,
-                    progress = interactive()) {
+                    retry_failed = FALSE, export = NULL, packages = NULL, progress = interactive(),
+                    join = FALSE, seed_by = NULL, rerun = NULL, failures = "omit") {
   # nolint end
   columns <- columns_of(X)
-  job <- table_job(match.fun(FUN), list(...), parent.frame(), columns)
+  job <- table_job(verb_job(match.fun(FUN), list(...)), columns)
   naming <- pick_columns(columns, by, "by")
   if (length(naming) == 0L) refuse("by must name at least one column")
   sorting <- pick_columns(columns, order, "order")
-  keys <- lapply(naming, as_labels)
-  group <- group_numbers(keys)
-  firsts <- which(!duplicated(group))
-  keys <- lapply(keys, `[`, firsts)
-  labels <- join_labels(keys)
-  groups <- split_rows(columns, group, sort_groups(group, sorting, labels), class(X))
+  group <- group_numbers(naming)
+  naming <- lapply(naming, `[`, !duplicated(group))
+  keys <- name_tasks(naming)
+  groups <- split_rows(columns, group, sort_groups(group, sorting, keys$labels), class(X))
   job$table <- list(
-    rows = length(firsts), columns = c(keys, list(group = groups)), shown = length(keys),
-    labels = seq_along(keys), positional = FALSE
+    rows = length(groups), columns = c(keys$names, list(group = groups)), shown = length(naming),
+    labels = seq_along(naming), identities = keys$identities
   )
   job$setup <- c(job$setup, list(fields = names(job$table$columns), group = TRUE))
   job$settings <- c(
-    "the kind of call" = "by", "the grouping" = toString(names(keys)),
+    "the kind of call" = "by", "the grouping" = toString(names(naming)),
     "the order" = toString(names(sorting))
   )
-  map_table(job, read_request(environment()), lapply(naming, take_rows, firsts), labels)
+  map_table(job, environment(), naming, keys$labels)
 }
 
 columns_of <- function(table) {
@@ -64,30 +68,13 @@ columns_of <- function(table) {
   stats::setNames(columns, names)
 }
 
-# As on the command line: exactly, or else by the only match that ignores case and spaces.
-pick_columns <- function(columns, wanted, argument) {
-  check_names(wanted, argument)
-  loosely <- function(names) tolower(gsub(" ", "", names, fixed = TRUE))
-  columns[vapply(wanted, function(name) {
-    found <- which(names(columns) == name)
-    if (length(found) == 0L) found <- which(loosely(names(columns)) == loosely(name))
-    if (length(found) != 1L) {
-      refuse(argument, ": X has no column ", name, "; it has ", toString(names(columns), 200L))
-    }
-    if (!is.atomic(columns[[found]]) || !is.null(dim(columns[[found]]))) {
-      refuse(argument, ": the column ", name, " is not a vector")
-    }
-    found
-  }, 0L)]
-}
-
 # A factor travels as text, and its levels once, so that new levels do not change other tasks.
-table_job <- function(fun, arguments, caller, columns) {
-  if (sum(nzchar(names(arguments))) < length(arguments)) {
+table_job <- function(job, columns) {
+  if (sum(nzchar(names(job$arguments))) < length(job$arguments)) {
     refuse("the arguments in `...` need names, by which they are passed to FUN")
   }
-  levels <- lapply(columns, function(x) if (is.factor(x)) unname(x[0L]))
-  list(fun = fun, arguments = arguments, caller = caller, setup = list(levels = levels))
+  job$setup <- list(levels = lapply(columns, function(x) if (is.factor(x)) unname(x[0L])))
+  job
 }
 
 take_rows <- function(column, rows) {
@@ -108,37 +95,6 @@ as_field <- function(column) {
 
 empty_if_classed <- function(field) if (is.object(field) && is.atomic(field)) unname(field[0L])
 
-# As write.csv() spells them.
-as_labels <- function(column) {
-  labels <- enc2utf8(as.character(column))
-  labels[is.na(labels)] <- "NA"
-  labels
-}
-
-join_labels <- function(keys) if (length(keys) > 0L) do.call(paste, c(unname(keys), sep = "/"))
-
-# In order of first appearance.
-group_numbers <- function(keys) {
-  numbers <- lapply(unname(keys), function(key) match(key, unique(key)))
-  if (length(numbers) == 1L) numbers[[1L]] else group_numbers(list(do.call(paste, numbers)))
-}
-
-sort_groups <- function(group, sorting, labels) {
-  rows <- do.call(order, c(list(group), unname(sorting), method = "radix"))
-  if (length(sorting) > 0L && length(rows) > 1L) {
-    same <- lapply(c(list(group), sorting), function(x) x[rows[-1L]] == x[rows[-length(rows)]])
-    tie <- which(Reduce(`&`, same))
-    if (length(tie) > 0L) {
-      warning(
-        "rows of group ", labels[[group[[rows[[tie[[1L]]]]]]]], " tie on ",
-        toString(names(sorting)), "; rows that tie keep their order in X",
-        call. = FALSE
-      )
-    }
-  }
-  rows
-}
-
 split_rows <- function(columns, group, rows, class) {
   class <- class[class %in% c("data.table", "tbl_df", "tbl", "data.frame")]
   columns <- lapply(columns, function(x) if (is.factor(x)) as.character(x) else x)
@@ -151,9 +107,24 @@ split_rows <- function(columns, group, rows, class) {
   })
 }
 
-map_table <- function(job, request, inputs, labels) {
+# Rows that agree in the columns `seed_by` get one identity, and so the same random numbers.
+share_streams <- function(job, inputs, seed_by) {
+  others <- setdiff(names(job$setup$levels), names(inputs))
+  if (any(seed_by %in% others)) refuse("seed_by can name only columns of by")
+  sharing <- names(inputs) %in% names(pick_columns(inputs, seed_by, "seed_by"))
+  fields <- lapply(inputs[sharing], as_field)
+  job$table$identities <- .Call(C_keys_identities, fields, job$table$rows, "cells")
+  job$settings[["the argument seed_by"]] <- toString(names(fields))
+  job
+}
+
+# `frame` is the verb's, and `inputs` are the columns that the result repeats.
+map_table <- function(job, frame, inputs, labels) {
+  failure_rows <- wants_failure_rows(frame$failures)
+  if (!is.null(frame$seed_by)) job <- share_streams(job, inputs, frame$seed_by)
+  request <- read_request(frame)
   job$setup$repeated <- !is.null(request$reps)
   run_job(job, request, function(run) {
-    read_table(run, inputs, labels, request$reps, stops = request$max_failures)
+    read_table(run, inputs, labels, request$reps, failure_rows, stops = request$max_failures)
   })
 }

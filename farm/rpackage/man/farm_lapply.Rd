@@ -10,7 +10,7 @@ farm_lapply(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, seed = NULL,
             timeout = NULL, memory = NULL, retries = 1, on_error = "warn",
             dir = NULL, fresh = FALSE, keep_results = FALSE,
             retry_failed = FALSE, export = NULL, packages = NULL,
-            progress = interactive())
+            progress = interactive(), join = FALSE)
 }
 \arguments{
 \item{X}{A vector or list, or anything that \code{as.list} takes.}
@@ -33,6 +33,7 @@ farm_lapply(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, seed = NULL,
 \item{fresh}{Discard the results in \code{dir} and start again.}
 \item{keep_results}{Go on with the results in \code{dir} although something changed.}
 \item{retry_failed}{Run the tasks that failed in \code{dir} again.}
+\item{join}{Work beside the jobs that are running this call in \code{dir}, or else start it.}
 \item{export}{Names of further variables for the workers' global environment.}
 \item{packages}{Names of further packages to attach on the workers.}
 \item{progress}{Whether to show progress on standard error.}

@@ -8,7 +8,7 @@ These open any run directory, from R or from the command line, also while its ru
 change nothing in it.
 }
 \usage{
-farm_read(dir)
+farm_read(dir, failures = "omit")
 
 farm_values(dir)
 
@@ -16,6 +16,7 @@ farm_status(dir)
 }
 \arguments{
 \item{dir}{The run directory.}
+\item{failures}{See \code{\link{farm_map}}.}
 }
 \details{
 \code{farm_read} and \code{farm_values} give one warning if tasks have failed or are pending.

@@ -1,6 +1,7 @@
 #include "package.h"
 
 #include "auto_arima.h"
+#include "wire/rvalue/names.h"
 
 #include <R_ext/Rdynload.h>
 
@@ -16,9 +17,11 @@ static const R_CallMethodDef calls[] = {
     ROUTINE(tasks_write, 2), ROUTINE(collector_new, 1),
     ROUTINE(run_open, 2), ROUTINE(run_close, 1), ROUTINE(run_about, 1), ROUTINE(run_labels, 1),
     ROUTINE(run_statuses, 1), ROUTINE(run_collect, 2), ROUTINE(run_levels, 1),
-    ROUTINE(run_table, 2), ROUTINE(run_inputs, 1),
+    ROUTINE(run_table, 4), ROUTINE(run_fits_table, 2), ROUTINE(run_inputs, 1),
     ROUTINE(inspect_contents, 1), ROUTINE(inspect_is_local, 1), ROUTINE(inspect_home, 2),
     ROUTINE(inspect_hash, 1),
+    ROUTINE(keys_identities, 3), ROUTINE(keys_groups, 1), ROUTINE(keys_order, 1),
+    ROUTINE(find_name, 2),
     {NULL, NULL, 0},
 };
 /* clang-format on */

@@ -20,6 +20,11 @@ SEXP call_await(SEXP handle, SEXP collector);
 SEXP call_output(SEXP handle);
 SEXP call_release(SEXP handle, SEXP seconds);
 
+/* keys.c */
+SEXP keys_identities(SEXP columns, SEXP rows, SEXP rule);
+SEXP keys_groups(SEXP columns);
+SEXP keys_order(SEXP columns);
+
 /* tasks.c */
 SEXP tasks_write(SEXP handle, SEXP table);
 
@@ -34,7 +39,8 @@ SEXP run_labels(SEXP handle);
 SEXP run_statuses(SEXP handle);
 SEXP run_collect(SEXP handle, SEXP collector);
 SEXP run_levels(SEXP handle);
-SEXP run_table(SEXP handle, SEXP taken);
+SEXP run_table(SEXP handle, SEXP taken, SEXP stand_in, SEXP failure_rows);
+SEXP run_fits_table(SEXP handle, SEXP object);
 SEXP run_inputs(SEXP handle);
 
 /* inspect.c */

@@ -40,7 +40,6 @@ static void release(struct pool *pool)
     pool->freeing_seconds = 0;
     buffer_free(&pool->writer.header);
     buffer_free(&pool->writer.block);
-    identity_free(&pool->identity);
     buffer_free(&pool->bytes);
     buffer_free(&pool->spare);
 }

@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "package.h"
 #include "rundir/tasklist.h"
-#include "table/identity.h"
 #include "wire/pool.h"
 
 struct pool {
@@ -32,7 +31,6 @@ struct pool {
     double freeing_seconds;
     uint64_t output_read;
     struct tasklist_writer writer;
-    struct identity identity;
     struct buffer bytes;
     struct buffer spare;
 };

@@ -4,12 +4,14 @@
 #include "run_reader.h"
 #include "vectors.h"
 
+enum { COLUMNS, ORIGINS, PIECES, ROWS, STAND_INS };
+
 struct returned {
     struct kind kind;
     uint64_t first_task; /* that gave it its type */
 };
 
-/* Whether the task's value has a table's shape. It is then in the reading's grid, and placed. */
+/* Whether the value has a table's shape. It is then in the reader's grid, and placed. */
 static bool open_value(struct run_reader *reader, struct bytes value)
 {
     const enum grid_state shape = grid_open(&reader->grid, value);
@@ -46,103 +48,178 @@ static void survey_grid(struct run_reader *reader, uint64_t task)
     }
 }
 
-/* Counts each task's rows, with NA for a value that is no table, and returns their sum. */
-static R_xlen_t survey(struct run_reader *reader, int *rows)
+static struct bytes encode(struct run_reader *reader, SEXP object)
 {
+    reader->bytes.size = 0;
+    rvalue_put(&reader->bytes, object);
+    if (reader->bytes.failed)
+        refuse("not enough memory for the results");
+    return buffer_bytes(&reader->bytes);
+}
+
+/* Opens what R's `stand_in` makes of a value that is no table, and keeps that for the next pass. */
+static void open_stand_in(struct run_reader *reader, SEXP table, uint64_t task, struct bytes value,
+                          SEXP stand_in)
+{
+    if (VECTOR_ELT(table, STAND_INS) == R_NilValue)
+        SET_VECTOR_ELT(table, STAND_INS, Rf_allocVector(VECSXP, XLENGTH(VECTOR_ELT(table, ROWS))));
+    struct cursor cursor = cursor_on(value);
+    SEXP quoted = PROTECT(Rf_lang2(R_QuoteSymbol, PROTECT(rvalue_read(&cursor))));
+    bool opened = false;
+    for (int whole = FALSE; whole <= TRUE && !opened; whole++) {
+        SEXP call = PROTECT(Rf_lang3(stand_in, quoted, Rf_ScalarLogical(whole)));
+        const struct bytes made = encode(reader, PROTECT(Rf_eval(call, R_BaseEnv)));
+        SEXP kept = SET_VECTOR_ELT(VECTOR_ELT(table, STAND_INS), (R_xlen_t)task,
+                                   Rf_allocVector(RAWSXP, (R_xlen_t)made.size));
+        UNPROTECT(2);
+        reader->columns.unbounded = whole;
+        opened =
+            open_value(reader, (struct bytes){memcpy(RAW(kept), made.data, made.size), made.size});
+    }
+    reader->columns.unbounded = false;
+    UNPROTECT(2);
+}
+
+/* After the survey: opens the task's value or its stand-in, if it has either. */
+static bool reopen(struct run_reader *reader, SEXP table, uint64_t task)
+{
+    SEXP stand_ins = VECTOR_ELT(table, STAND_INS);
+    SEXP kept = stand_ins == R_NilValue ? R_NilValue : VECTOR_ELT(stand_ins, (R_xlen_t)task);
+    struct entry entry;
+    if (kept != R_NilValue)
+        return open_value(reader, (struct bytes){RAW(kept), (size_t)XLENGTH(kept)});
+    return run_reader_entry(reader, task, &entry) && entry.outcome.status == TASK_OK &&
+           open_value(reader, entry.outcome.value);
+}
+
+/* Counts each task's rows, and returns their sum. */
+static R_xlen_t survey(struct run_reader *reader, SEXP table, SEXP stand_in, bool failure_rows)
+{
+    int *rows = INTEGER(VECTOR_ELT(table, ROWS));
     R_xlen_t total = 0;
-    for (uint64_t task = 0; task < reader->run.ledger->tasks; task++) {
+    for (uint64_t task = 0; task < (uint64_t)XLENGTH(VECTOR_ELT(table, ROWS)); task++) {
         struct entry entry;
-        rows[task] = 0;
-        if (!run_reader_entry(reader, task, &entry) || entry.outcome.status != TASK_OK)
-            continue;
-        if (!open_value(reader, entry.outcome.value)) {
-            rows[task] = NA_INTEGER;
-            continue;
+        const bool ran = run_reader_entry(reader, task, &entry);
+        size_t count = ran && failure_rows;
+        if (ran && entry.outcome.status == TASK_OK) {
+            if (!open_value(reader, entry.outcome.value))
+                open_stand_in(reader, table, task, entry.outcome.value, stand_in);
+            survey_grid(reader, task);
+            count = reader->grid.rows;
         }
-        survey_grid(reader, task);
-        if (reader->grid.rows > (size_t)(INT_MAX - total))
+        if (count > (size_t)(INT_MAX - total))
             refuse("the results have more rows than a data frame can hold; use farm_values()");
-        total += rows[task] = (int)reader->grid.rows;
+        total += rows[task] = (int)count;
     }
     return total;
 }
 
-static void fill(struct run_reader *reader, const int *rows, SEXP vectors)
+/* Whether it has a class that cells do not keep, and that is its items' rather than its shape's. */
+static bool has_own_class(struct bytes vector, size_t rows)
+{
+    static const char *const known[] = {"factor", "ordered", "Date",  "POSIXct", "difftime",
+                                        "AsIs",   "ts",      "table", "logLik"};
+    struct cursor cursor = cursor_on(vector);
+    struct value value;
+    struct value classes;
+    if (vector.size == 0 || !(vector.data[0] & VALUE_HAS_ATTRIBUTES) ||
+        !value_read(&cursor, &value) || value.length != rows ||
+        value_attribute(&value, "dim", &classes) || !value_attribute(&value, "class", &classes) ||
+        classes.type != VALUE_TEXT)
+        return false;
+    cursor = cursor_on(classes.items);
+    const struct bytes first = value_next_text(&cursor, NULL);
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (bytes_equal(first, bytes_of(known[i])))
+            return false;
+    return true;
+}
+
+static void keep_piece(SEXP table, R_xlen_t column, uint64_t task, struct bytes vector)
+{
+    SEXP pieces = VECTOR_ELT(table, PIECES);
+    if (VECTOR_ELT(pieces, column) == R_NilValue)
+        SET_VECTOR_ELT(pieces, column, Rf_allocVector(VECSXP, XLENGTH(VECTOR_ELT(table, ROWS))));
+    struct cursor cursor = cursor_on(vector);
+    SET_VECTOR_ELT(VECTOR_ELT(pieces, column), (R_xlen_t)task, rvalue_read(&cursor));
+}
+
+static void fill_column(struct run_reader *reader, SEXP table, uint64_t task, size_t column,
+                        R_xlen_t start)
 {
     const struct grid *grid = &reader->grid;
-    R_xlen_t start = 0;
-    for (uint64_t task = 0; task < reader->run.ledger->tasks; task++) {
-        struct entry entry;
-        if (rows[task] <= 0 || !run_reader_entry(reader, task, &entry) ||
-            !open_value(reader, entry.outcome.value))
-            continue;
-        for (size_t column = 0; column < grid->columns; column++) {
-            const size_t place = columns_place_of(&reader->columns, column);
-            SEXP vector = VECTOR_ELT(vectors, (R_xlen_t)(place - reader->columns.reserved));
-            const struct kind *kind = &returned_at(reader, place)->kind;
-            for (size_t row = 0; row < grid->rows; row++) {
-                struct cell cell;
-                grid_cell(grid, row, column, &cell);
-                vector_set(vector, kind, start + (R_xlen_t)row, &cell, &reader->bytes);
-            }
-        }
-        start += rows[task];
+    const size_t place = columns_place_of(&reader->columns, column);
+    const R_xlen_t index = (R_xlen_t)(place - reader->columns.reserved);
+    SEXP vector = VECTOR_ELT(VECTOR_ELT(table, COLUMNS), index);
+    const struct kind *kind = &returned_at(reader, place)->kind;
+    for (size_t row = 0; row < grid->rows; row++) {
+        struct cell cell;
+        grid_cell(grid, row, column, &cell);
+        vector_set(vector, kind, start + (R_xlen_t)row, &cell, &reader->bytes);
     }
+    if (has_own_class(grid_vector(grid, column), grid->rows))
+        keep_piece(table, index, task, grid_vector(grid, column));
+}
+
+static void fill(struct run_reader *reader, SEXP table)
+{
+    SEXP rows = VECTOR_ELT(table, ROWS);
+    for (R_xlen_t task = 0, start = 0; task < XLENGTH(rows); start += INTEGER(rows)[task++])
+        if (INTEGER(rows)[task] > 0 && reopen(reader, table, (uint64_t)task))
+            for (size_t column = 0; column < reader->grid.columns; column++)
+                fill_column(reader, table, (uint64_t)task, column, start);
 }
 
 /* The vector that a column's first cell came from, whose levels or time zone no cell tells. */
-static SEXP find_origin(struct run_reader *reader, size_t place)
+static SEXP find_origin(struct run_reader *reader, SEXP table, size_t place)
 {
     const struct returned *returned = returned_at(reader, place);
-    struct entry entry;
-    struct value value;
     if ((returned->kind.type != CELL_TEXT && returned->kind.type != CELL_TIME) ||
-        !run_reader_entry(reader, returned->first_task, &entry) ||
-        !open_value(reader, entry.outcome.value))
+        !reopen(reader, table, returned->first_task))
         return R_NilValue;
-    struct cursor cursor = cursor_on(entry.outcome.value);
-    if (!value_read(&cursor, &value))
-        return R_NilValue;
-    for (size_t column = 0; value.type == VALUE_LIST && column < reader->grid.columns; column++) {
-        struct value element;
-        reader->bytes.size = 0;
-        buffer_add_bytes(&reader->bytes, grid_name(&reader->grid, column));
-        if (columns_place_of(&reader->columns, column) == place &&
-            value_element(&value, buffer_text(&reader->bytes), &element))
-            value = element;
+    for (size_t column = 0; column < reader->grid.columns; column++) {
+        struct cursor vector = cursor_on(grid_vector(&reader->grid, column));
+        if (columns_place_of(&reader->columns, column) == place && vector.left > 0)
+            return rvalue_read(&vector);
     }
-    cursor = cursor_on(value.whole);
-    return value.type == VALUE_LIST ? R_NilValue : rvalue_read(&cursor);
+    return R_NilValue;
 }
 
-/* The returned `columns` under names other than those `taken`, their `origins`, and for each task
- * the number of its `rows`. Once for a reading. */
-SEXP run_table(SEXP handle, SEXP taken)
+/* The returned `columns` under names other than those `taken`, their `origins`, their `pieces`
+ * (see with_pieces in R/table.R), and for each task the number of its `rows`. Once for a reader. */
+SEXP run_table(SEXP handle, SEXP taken, SEXP stand_in, SEXP failure_rows)
 {
     struct run_reader *reader = run_reader_of(handle);
     struct columns *columns = &reader->columns;
     for (R_xlen_t i = 0; i < Rf_xlength(taken); i++)
         if (!columns_reserve(columns, Rf_translateCharUTF8(STRING_ELT(taken, i))))
             refuse("not enough memory for the results");
-    SEXP table = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"columns", "origins", "rows", ""}));
-    int *rows = INTEGER(
-        SET_VECTOR_ELT(table, 2, Rf_allocVector(INTSXP, (R_xlen_t)reader->run.ledger->tasks)));
-    const R_xlen_t total = survey(reader, rows);
+    SEXP table = PROTECT(Rf_mkNamed(
+        VECSXP, (const char *[]){"columns", "origins", "pieces", "rows", "stand_ins", ""}));
+    SET_VECTOR_ELT(table, ROWS, Rf_allocVector(INTSXP, (R_xlen_t)reader->run.ledger->tasks));
+    const R_xlen_t total = survey(reader, table, stand_in, Rf_asLogical(failure_rows) == TRUE);
 
     const R_xlen_t count = (R_xlen_t)(columns->count - columns->reserved);
-    SEXP vectors = SET_VECTOR_ELT(table, 0, Rf_allocVector(VECSXP, count));
-    SEXP origins = SET_VECTOR_ELT(table, 1, Rf_allocVector(VECSXP, count));
+    SEXP vectors = SET_VECTOR_ELT(table, COLUMNS, Rf_allocVector(VECSXP, count));
+    SEXP origins = SET_VECTOR_ELT(table, ORIGINS, Rf_allocVector(VECSXP, count));
+    SET_VECTOR_ELT(table, PIECES, Rf_allocVector(VECSXP, count));
     SEXP names = PROTECT(Rf_allocVector(STRSXP, count));
     for (R_xlen_t i = 0; i < count; i++) {
         const size_t place = columns->reserved + (size_t)i;
         SET_STRING_ELT(names, i, string_of(columns_name(columns, place), CE_UTF8));
         SET_VECTOR_ELT(vectors, i, vector_new(&returned_at(reader, place)->kind, total));
-        SET_VECTOR_ELT(origins, i, find_origin(reader, place));
+        SET_VECTOR_ELT(origins, i, find_origin(reader, table, place));
     }
     Rf_setAttrib(vectors, R_NamesSymbol, names);
-    fill(reader, rows, vectors);
+    fill(reader, table);
     UNPROTECT(2);
     return table;
+}
+
+SEXP run_fits_table(SEXP handle, SEXP object)
+{
+    struct run_reader *reader = run_reader_of(handle);
+    return Rf_ScalarLogical(grid_open(&reader->grid, encode(reader, object)) == GRID_TABLE);
 }
 
 /* Without `vectors`, this finds their kinds. */

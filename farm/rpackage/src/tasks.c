@@ -7,23 +7,17 @@
 
 enum { ROWS_BETWEEN_CHECKS = 1 << 12 };
 
-enum meaning { PLAIN, DATE, TIME };
-
 struct column {
     SEXP items;
-    enum meaning meaning;
     struct bytes attributes; /* what each item of a classed vector ends with */
 };
 
 /* An empty vector's attributes follow its tag and its length, which take a byte each. */
 static struct column open_column(struct pool *pool, SEXP items, SEXP empty)
 {
-    struct column column = {items, PLAIN, {0}};
+    struct column column = {items, {0}};
     if (empty == R_NilValue)
         return column;
-    column.meaning = Rf_inherits(empty, "Date")      ? DATE
-                     : Rf_inherits(empty, "POSIXct") ? TIME
-                                                     : PLAIN;
     pool->bytes.size = 0;
     rvalue_put(&pool->bytes, empty);
     const size_t size = pool->bytes.size - 2;
@@ -70,54 +64,19 @@ static void put_item(struct buffer *fields, const struct column *column, R_xlen_
     buffer_add_bytes(fields, column->attributes);
 }
 
-static struct bytes text_at(SEXP texts, R_xlen_t row)
-{
-    SEXP string = STRING_ELT(texts, row);
-    return bytes_of(Rf_getCharCE(string) == CE_LATIN1 ? Rf_translateCharUTF8(string)
-                                                      : CHAR(string));
-}
-
-/* `field` is the item as put_item wrote it. */
-static void identify(struct identity *identity, const struct column *column, R_xlen_t row,
-                     struct bytes field)
-{
-    static void (*const adders[])(struct identity *, double) = {
-        [PLAIN] = identity_add_number, [DATE] = identity_add_date, [TIME] = identity_add_time};
-    SEXP items = column->items;
-    if (TYPEOF(items) == REALSXP)
-        adders[column->meaning](identity, REAL_ELT(items, row));
-    else if (TYPEOF(items) == INTSXP && INTEGER_ELT(items, row) != NA_INTEGER)
-        adders[column->meaning](identity, INTEGER_ELT(items, row));
-    else if (TYPEOF(items) == LGLSXP && LOGICAL_ELT(items, row) != NA_LOGICAL)
-        identity_add_logical(identity, LOGICAL_ELT(items, row));
-    else if (TYPEOF(items) == STRSXP && STRING_ELT(items, row) != NA_STRING)
-        identity_add_text(identity, text_at(items, row));
-    else if (TYPEOF(items) == VECSXP)
-        identity_add_label(identity, field);
-    else
-        identity_add_missing(identity);
-}
-
 static void add_row(struct pool *pool, const struct layout *layout, const struct column *columns,
-                    R_xlen_t index)
+                    SEXP identities, R_xlen_t index)
 {
     struct buffer *fields = &pool->bytes;
-    const bool by_cells = !layout->positional && layout->label_count == 0;
     fields->size = 0;
-    for (size_t i = 0; i < layout->field_count; i++) {
-        const size_t start = fields->size;
+    for (size_t i = 0; i < layout->field_count; i++)
         put_item(fields, &columns[i], index);
-        if (by_cells)
-            identify(&pool->identity, &columns[i], index,
-                     (struct bytes){fields->data + start, fields->size - start});
-    }
-    for (size_t i = 0; i < layout->label_count; i++)
-        identity_add_label(&pool->identity, text_at(columns[layout->labels[i]].items, index));
-    struct row row = {.fields = buffer_bytes(fields)};
-    if (fields->failed ||
-        (!layout->positional &&
-         !(by_cells ? identity_end_row : identity_end_labels)(&pool->identity, &row.identity)))
+    if (fields->failed)
         refuse("not enough memory for the tasks");
+    struct row row = {.fields = buffer_bytes(fields)};
+    if (!layout->positional)
+        memcpy(&row.identity, RAW(identities) + (size_t)index * sizeof row.identity,
+               sizeof row.identity);
     tasklist_add(&pool->writer, &row);
 }
 
@@ -137,17 +96,18 @@ static struct layout lay_out(SEXP table)
                            (size_t)Rf_asInteger(member(table, "shown")),
                            places,
                            (size_t)Rf_xlength(labels),
-                           Rf_asLogical(member(table, "positional")) == TRUE};
+                           member(table, "identities") == R_NilValue};
 }
 
 /* The table has `rows`, named `columns` that are lists or logical, numeric or text vectors, and for
- * those with a class their `empties`. `shown`, `labels` and `positional` are as in struct layout.
- */
+ * those with a class their `empties`. `shown` and `labels` are as in struct layout. Without
+ * `identities`, from keys_identities, a row is known by its position. */
 SEXP tasks_write(SEXP handle, SEXP table)
 {
     struct pool *pool = pool_of(handle);
     const struct layout layout = lay_out(table);
     SEXP items = member(table, "columns");
+    SEXP identities = member(table, "identities");
     SEXP empties = member(table, "empties");
     struct column *columns = (struct column *)R_alloc(layout.field_count + 1, sizeof *columns);
     for (R_xlen_t i = 0; i < Rf_xlength(items); i++)
@@ -163,7 +123,7 @@ SEXP tasks_write(SEXP handle, SEXP table)
     tasklist_begin(&pool->writer, pool->tasks, path.text, &layout);
     const void *allocations = vmaxget();
     for (R_xlen_t i = 0, rows = (R_xlen_t)Rf_asReal(member(table, "rows")); i < rows; i++) {
-        add_row(pool, &layout, columns, i);
+        add_row(pool, &layout, columns, identities, i);
         if ((i + 1) % ROWS_BETWEEN_CHECKS == 0 || pool->bytes.size > ROWS_BETWEEN_CHECKS) {
             vmaxset(allocations);
             R_CheckUserInterrupt();

@@ -7,8 +7,8 @@
 
 /* {0} is ready for use, and serves all groups. */
 struct group_frame {
-    struct buffer members; /* scratch, for each row */
-    struct buffer first;   /* struct csv_cell, for each column */
+    struct buffer rows;  /* struct sort_item, for each row */
+    struct buffer first; /* struct csv_cell, for each column */
     bool ties_noted;
 };
 

@@ -20,19 +20,13 @@ static bool encode(struct groups *groups, const struct csv_row *row)
 /* The group's entry in `ends`. It is added while measuring; NULL if it cannot be. */
 static size_t *find(struct groups *groups, struct hash identity)
 {
-    if (groups->count == 0 || !hash_equal(identity, groups->latest)) {
-        uint32_t *number = hash_map_at(&groups->numbers, identity);
-        if (!number || (*number == 0 && groups->packed))
-            return NULL;
-        if (*number == 0) {
-            const size_t size = 0;
-            buffer_add(&groups->ends, &size, sizeof size);
-            *number = (uint32_t)++groups->count;
-        }
-        groups->latest = identity;
-        groups->latest_number = *number;
+    const uint32_t number = grouping_number(&groups->numbers, identity);
+    if (number > groups->count && !groups->packed) {
+        buffer_add(&groups->ends, &(size_t){0}, sizeof(size_t));
+        groups->count++;
     }
-    return groups->ends.failed ? NULL : &ends(groups)[groups->latest_number - 1];
+    return number == 0 || number > groups->count || groups->ends.failed ? NULL
+                                                                        : &ends(groups)[number - 1];
 }
 
 bool groups_measure(struct groups *groups, struct hash identity, const struct csv_row *row)
@@ -67,7 +61,7 @@ bool groups_pack(struct groups *groups, struct hash identity, const struct csv_r
 
 void groups_end_packing(struct groups *groups)
 {
-    hash_map_free(&groups->numbers);
+    grouping_free(&groups->numbers);
     buffer_free(&groups->row);
 }
 

@@ -4,16 +4,14 @@
 /* Brings each group's rows together in about as many bytes as the file has: one pass measures the
  * groups, and a second packs each row into its group's place. */
 
-#include "base/hash_map.h"
+#include "table/grouping.h"
 #include "table/reader/rows.h"
 #include "wire/cursor.h"
 
 /* {0} is empty. Groups are numbered in order of first appearance. */
 struct groups {
     size_t count;
-    struct hash_map numbers; /* from 1, by identity */
-    struct hash latest;
-    size_t latest_number;
+    struct grouping numbers;
     struct buffer ends; /* a size_t a group: first its size, then how far it is packed */
     uint8_t *packed;
     size_t size;

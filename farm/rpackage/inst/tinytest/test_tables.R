@@ -36,7 +36,6 @@ expect_identical(
   map(two, function(i, rep, k) i * k + rep, k = 10, reps = 2),
   data.frame(i = rep(1:2, each = 2), rep = c(1:2, 1:2), value = c(11, 12, 21, 22))
 )
-expect_warning(map(two, function(i) lm(dist ~ speed, cars)), "2 tasks gave no rows")
 
 expect_warning(
   partial <- map(grid, function(n) if (n == 1) stop("too few") else n, reps = 2),

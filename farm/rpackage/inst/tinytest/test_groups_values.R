@@ -1,0 +1,90 @@
+pool <- farm_start(1)
+map <- function(...) farm_map(..., pool = pool, progress = FALSE)
+by <- function(...) farm_by(..., pool = pool, progress = FALSE)
+two <- data.frame(i = 1:2)
+
+# Groups are formed by value, whatever the values print as.
+autumn <- seq(as.POSIXct("2024-10-27", tz = "Europe/Berlin"), by = "hour", length.out = 25)
+keys <- list(
+  autumn, autumn[[1L]] + c(0, 0.25, 0.5), 1e15 + 0:2, c(0.3, 0.1 + 0.2), c("NA", NA, "na"),
+  c(NA, NaN, Inf), factor(c("NA", NA)), as.Date("2024-01-01") + c(0, 0.5), c(1i, 1i + 1e-20),
+  as.difftime(c(1, 10), units = "mins"), c(1e5, 0.5)
+)
+draws <- function(key) by(data.frame(key), "key", function(d) runif(1), seed = 1)$value
+for (key in keys) {
+  dir <- tempfile()
+  counts <- by(data.frame(key = rep(key, 2)), "key", nrow, dir = dir)
+  expect_identical(counts, data.frame(key, value = 2L))
+  expect_equal(anyDuplicated(farm_status(dir)$task), 0L)
+  together <- draws(key)
+  expect_identical(c(draws(key[1L]), draws(key[2L])), together[1:2])
+  before <- options(scipen = 50, OutDec = ",", digits = 3, digits.secs = 3)
+  expect_identical(draws(key), together)
+  options(before)
+}
+for (key in keys[1:3]) expect_equal(anyDuplicated(draws(key)), 0L)
+expect_identical(by(data.frame(k = c(0, -0)), "k", nrow)$value, 2L)
+latin <- c("\u00e9", iconv("\u00e9", "UTF-8", "latin1"))
+expect_identical(by(data.frame(latin), "latin", nrow)$value, 2L)
+expect_equal(nrow(map(data.frame(k = c("NA", NA)), function(k) 1, key = "k")), 2L)
+
+# Groups are sorted as order() sorts them.
+set.seed(1)
+mixed <- data.frame(
+  g = sample(3, 60, TRUE), text = sample(c("b10", "b9", "B", NA), 60, TRUE),
+  level = factor(sample(c("x", "y", NA), 60, TRUE), c("y", "x")), number = sample(60)
+)
+rows <- with(mixed, order(match(g, unique(g)), text, level, number, method = "radix"))
+sorted <- by(mixed, "g", function(d) d$number, order = c("text", "level", "number"))
+expect_identical(sorted$value, mixed$number[rows])
+
+# What is no table comes back in a list column.
+fits <- map(two, function(i) lm(dist ~ poly(speed, i), cars))
+expect_equal(lengths(lapply(fits$value, coef)), 2:3)
+parts <- map(two, function(i) list(a = i, m = diag(2), r = 1:2, long = seq_len(i^8), f = sqrt))
+expect_identical(names(parts), c("i", "a", "m", "r.1", "r.2", "long", "f"))
+expect_identical(parts$m, list(diag(2), diag(2)))
+expect_identical(parts$long, list(1L, 1:256))
+nested <- map(two, function(i) list2DF(list(i = 3:4, items = list(1:3, NULL))))
+expect_identical(nested$items, list(1:3, NULL, 1:3, NULL))
+expect_identical(nested$i.result, c(3L, 4L, 3L, 4L))
+expect_identical(map(two, function(i) list(1, "a"))$value, list(list(1, "a"), list(1, "a")))
+expect_identical(map(two, function(i) if (i == 1) quote(stop()) else 2)$value, list(quote(stop()), 2))
+wide <- map(two, function(i) stats::setNames(1:10001, paste0("c", i, "_", 1:10001)))
+expect_equal(lengths(wide$value), c(0L, 10001L))
+
+# Columns keep their classes.
+money <- function(x) structure(x, class = "money", currency = "EUR")
+expect_identical(map(two, function(i) money(i / 2))$value, money(c(0.5, 1)))
+paid <- map(two, function(i) if (i == 1) list(a = 1) else list2DF(list(paid = money(c(2, 3)))))
+expect_identical(paid$paid, money(c(NA, 2, 3)))
+expect_identical(map(two, function(i) list(n = utils::as.roman(i)))$n, utils::as.roman(1:2))
+expect_identical(map(two, function(i) logLik(lm(i * 1:3 ~ 1)) * 0)$value, c(0, 0))
+if (requireNamespace("tsibble", quietly = TRUE)) {
+  months <- tsibble::yearmonth("2024 Jan") + 1:2
+  expect_equal(map(two, function(i) data.frame(month = months[i]))$month, months)
+}
+
+# With failures = "rows" every task is in the table.
+flaky <- function(i) if (i == 1) stop("no") else list(status = as.numeric(c("x", "1"))[[i]])
+dir <- tempfile()
+expect_warning(kept <- map(two, flaky, failures = "rows", dir = dir), "1 of 2 tasks failed")
+expect_identical(kept[1:5], data.frame(
+  i = 1:2, status.result = c(NA, 1), status = c("error", "ok"),
+  message = c("no", "NAs introduced by coercion"), warnings = 0:1
+))
+expect_identical(suppressWarnings(farm_read(dir, failures = "rows")), kept)
+expect_error(map(two, flaky, failures = "row"), "failures must be")
+
+# With seed_by, methods are compared on the same numbers.
+design <- expand.grid(method = c("a", "b"), n = c(10, 20))
+shared <- map(design, function(n) runif(1), reps = 2, seed_by = "n")
+expect_identical(shared$value[shared$method == "a"], shared$value[shared$method == "b"])
+expect_equal(length(unique(shared$value)), 4L)
+expect_error(by(design, "method", nrow, seed_by = "n"), "seed_by can name only columns of by")
+
+# A function's own argument of one of the newer names still gets its value.
+expect_identical(map(two, function(i, failures) i + failures, failures = 2)$value, c(3, 4))
+expect_identical(farm_lapply(1, function(x, join) join, join = "left", pool = pool), list("left"))
+
+farm_stop(pool)
