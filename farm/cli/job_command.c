@@ -2,23 +2,23 @@
 
 #include <stdio.h>
 
-#include "base/clock.h"
 #include "base/log.h"
 #include "base/units.h"
 #include "cli/notices.h"
 #include "cli/progress.h"
 #include "cli/startup.h"
+#include "cli/stop.h"
 #include "cli/summary.h"
 #include "jobs/kinds.h"
 #include "rundir/update.h"
 
 /* There is one terminal, and notes must not land in the middle of its bar. */
 static struct progress progress;
+static bool reading_stopped;
 
 struct watcher {
     struct observer observer;
     const struct startup *startup;
-    bool out_of_time;
     struct buffer summary;
 };
 
@@ -44,6 +44,11 @@ static json_t *describe(const struct startup *startup)
     return about;
 }
 
+static bool stop_reading(void)
+{
+    return reading_stopped = stop_is_due();
+}
+
 struct table_options job_command_table(const struct options *options, const char *path)
 {
     return (struct table_options){
@@ -51,6 +56,7 @@ struct table_options job_command_table(const struct options *options, const char
         .by = options->by,
         .key = options->key,
         .order = options->order,
+        .seed_by = options->seed_by,
         .value = options->value,
         .separator = options->separator,
         .decimal = options->decimal,
@@ -61,6 +67,7 @@ struct table_options job_command_table(const struct options *options, const char
         .na_count = options->na.count,
         .types = options->types.items,
         .type_count = options->types.count,
+        .must_stop = stop_reading,
     };
 }
 
@@ -70,9 +77,7 @@ static bool watch(struct observer *observer, const struct ledger *ledger)
     const struct startup *startup = watcher->startup;
     if (!startup->options->quiet)
         progress_show(&progress, ledger);
-    watcher->out_of_time = startup->options->walltime > 0 &&
-                           clock_seconds() - startup->started >= startup->options->walltime;
-    return !watcher->out_of_time;
+    return !stop_is_due();
 }
 
 static void note(const struct notice *notice)
@@ -129,9 +134,13 @@ static int lead(const struct startup *startup)
     struct job *job = startup->job;
     struct watcher watcher = {{watch, note, notices_word_changes, summarise}, .startup = startup};
     struct notice why = {0};
-    const enum run_status status =
-        job->kind->open(job, &why.words) ? update(&watcher, &why) : RUN_REFUSED;
-    if (status == RUN_STOPPED && watcher.out_of_time)
+    stop_interrupt_waits(true);
+    const bool opened = job->kind->open(job, &why.words);
+    stop_interrupt_waits(false);
+    enum run_status status = opened ? update(&watcher, &why) : RUN_REFUSED;
+    if (reading_stopped || (!opened && stop_is_due()))
+        status = RUN_STOPPED;
+    if (status == RUN_STOPPED && !*startup->stop && stop_is_due())
         log_note("stopped by --walltime %s", units_duration(startup->options->walltime).text);
     else if (status == RUN_STOPPED)
         log_note("stopped by a signal");

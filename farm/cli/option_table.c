@@ -59,6 +59,8 @@ const struct option_row option_rows[] = {
      "run each task N times, each with its own random stream"},
     {"seed", 0, FOR_FARM, OPTION_INTEGER, AT(seed), "N", NULL,
      "the seed of all random streams; without it one is drawn and recorded"},
+    {"seed-by", 0, FOR_RUN, OPTION_TEXT, AT(seed_by), "COLUMNS", NULL,
+     "tasks that agree in these columns draw the same random numbers"},
     {"set", 0, FOR_RUN, OPTION_LIST, AT(set), "NAME=VALUE", NULL,
      "pass a value to every task; may be repeated"},
 
@@ -89,6 +91,8 @@ const struct option_row option_rows[] = {
      "run the tasks that failed again"},
     {"join", 0, FOR_FARM, OPTION_FLAG, AT(join), NULL, NULL,
      "start the run, or work beside the jobs that are on it"},
+    {"rerun", 0, FOR_FARM, OPTION_LIST, AT(rerun), "COLUMN=VALUE", NULL,
+     "run the tasks that match again; may be repeated"},
     {"fresh", 0, FOR_FARM, OPTION_FLAG, AT(fresh), NULL, NULL,
      "discard the run directory's results and start again"},
     {"keep-results", 0, FOR_FARM, OPTION_FLAG, AT(keep_results), NULL, NULL,

@@ -46,6 +46,7 @@ struct options {
     const char *key;
     uint64_t reps;
     struct optional_integer seed;
+    const char *seed_by;
     struct texts set;
 
     const char *value;
@@ -78,6 +79,7 @@ struct options {
     uint64_t max_failures;
     double walltime;
     bool retry_failed;
+    struct texts rerun;
     bool join;
     bool fresh;
     bool keep_results;

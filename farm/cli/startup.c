@@ -11,33 +11,13 @@
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/launcher_args.h"
+#include "cli/stop.h"
 #include "config.h"
 #include "launch/allocation.h"
 #include "launch/foreground_socket.h"
 #include "launch/launcher.h"
 #include "launch/transport.h"
 #include "launch/world.h"
-
-static volatile sig_atomic_t stop_signal;
-
-static void note_signal(int number)
-{
-    stop_signal = number;
-}
-
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGHUP};
-    const struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction before;
-        sigaction(numbers[i], &noting, &before);
-        if (numbers[i] == SIGHUP && before.sa_handler == SIG_IGN) /* nohup stays in force */
-            sigaction(SIGHUP, &before, NULL);
-    }
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
-}
 
 static int supervise(const struct options *options, unsigned ranks)
 {
@@ -118,7 +98,7 @@ static int run_rank(struct startup *startup, int (*lead)(const struct startup *s
     /* Reports of a few megabytes come and go all the time; their pages are worth keeping. */
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    catch_signals();
+    stop_catch_signals();
     const bool attached = world_launch().rank == 0 && foreground_attach();
     if (!attached)
         foreground_leash();
@@ -129,7 +109,7 @@ static int run_rank(struct startup *startup, int (*lead)(const struct startup *s
             foreground_tell(EXIT_USAGE);
         return command_refuse_once(&error);
     }
-    catch_signals(); /* UCX takes SIGHUP as it starts */
+    stop_catch_signals(); /* UCX takes SIGHUP as it starts */
 
     int rank;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -169,7 +149,8 @@ int startup_run(const struct options *options, struct job *job,
         if (ranks > 1)
             return supervise(options, ranks);
     }
-    struct startup startup = {options, .job = job, .started = clock_seconds(),
+    stop_after(options->walltime);
+    struct startup startup = {options, .job = job,
                               .stop = &stop_signal};
     return run_rank(&startup, lead);
 }

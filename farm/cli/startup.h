@@ -14,7 +14,6 @@ struct startup {
     rankfarm_farm *farm;
     struct job *job; /* NULL if calls come from R */
     int ranks;
-    double started;                    /* by clock_seconds */
     const volatile sig_atomic_t *stop; /* the signal that rank 0 got, or 0 */
     json_t *about;                     /* versions and transport, for the manifest */
 };

@@ -69,6 +69,7 @@ void csv_tasks_add_settings(const struct csv_tasks *tasks, json_t *settings)
 {
     add_columns(tasks, "by", tasks->options.by, settings);
     add_columns(tasks, "order", tasks->options.order, settings);
+    add_columns(tasks, "seed-by", tasks->options.seed_by, settings);
     add_columns(tasks, "key", tasks->options.key, settings);
 }
 

@@ -13,6 +13,7 @@
 #include "rundir/changes.h"
 #include "rundir/files.h"
 #include "rundir/folder.h"
+#include "rundir/log_names.h"
 
 struct update {
     struct run_request *request;
@@ -154,7 +155,8 @@ static bool prepare(struct update *update, struct notice *why)
         !draft_open(&tasks, path_join(request->folder, FILE_TASKS).text, error))
         return false;
     if (!request->job->kind->write_tasks(request->job, tasks.fd, tasks.path.text, error) ||
-        !replace_files(update, error)) {
+        !replace_files(update, error) ||
+        !log_names_update(path_join(request->folder, FILE_OUTPUT).text, tasks.path.text, tasks.scratch.text, error)) {
         draft_discard(&tasks);
         return false;
     }

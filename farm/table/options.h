@@ -13,6 +13,7 @@ struct table_options {
     const char *by;    /* comma-separated column names, as are the next two */
     const char *key;   /* never together with `by` */
     const char *order; /* only with `by`, unless `whole` */
+    const char *seed_by; /* with `by`, only columns of it */
     bool whole;        /* with no `by`, the whole file is one group */
     bool series;       /* the file is to be forecast; see roles.h */
     const char *value;
@@ -25,6 +26,7 @@ struct table_options {
     size_t na_count;
     const char *const *types;
     size_t type_count;
+    bool (*must_stop)(void); /* asked now and then; true fails the reading */
 };
 
 enum column_type { COLUMN_LOGICAL, COLUMN_DOUBLE, COLUMN_DATE, COLUMN_TIME, COLUMN_TEXT };

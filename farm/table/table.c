@@ -12,14 +12,18 @@
 /* The file is read twice. The first pass checks every row and types the columns. The second yields
  * rows as they come or, for groups, packs them in memory. */
 
+enum { ROWS_BETWEEN_CHECKS = 1 << 12 };
+
 struct table {
     struct settings settings;
+    bool (*must_stop)(void);
     struct csv_file csv;
     struct schema schema;
     enum column_type *types;
     struct table_columns columns;
     size_t rows;
     size_t yielded;
+    size_t rows_read; /* in all passes */
     struct identity identity;
     struct hash_map key_lines;
     struct groups groups;
@@ -28,6 +32,13 @@ struct table {
     struct buffer next_fields;
     struct hash next_hash;
 };
+
+static int next_csv_row(struct table *table, struct csv_row *row, struct error *error)
+{
+    if (++table->rows_read % ROWS_BETWEEN_CHECKS == 0 && table->must_stop && table->must_stop())
+        return error_set(error, "stopped while reading %s", table->settings.path), -1;
+    return csv_file_next(&table->csv, row, error);
+}
 
 static bool check_key(struct table *table, const struct csv_row *row, struct hash key,
                       struct error *error)
@@ -47,11 +58,11 @@ static bool check_key(struct table *table, const struct csv_row *row, struct has
 }
 
 static bool survey_row(struct table *table, const struct csv_row *row,
-                       struct column_stats *censuses, struct error *error)
+                       struct column_stats *stats, struct error *error)
 {
     const struct schema *schema = &table->schema;
     for (size_t i = 0; i < schema->count; i++)
-        column_stats_add(&censuses[i], &schema->columns[i], row->cells[i], row->line);
+        column_stats_add(&stats[i], &schema->columns[i], row->cells[i], row->line);
     table->rows++;
     if (!table->columns.grouped && schema->label_count == 0)
         return true;
@@ -63,12 +74,12 @@ static bool survey_row(struct table *table, const struct csv_row *row,
     return check_key(table, row, labels, error);
 }
 
-static bool survey(struct table *table, struct column_stats *censuses, struct error *error)
+static bool survey(struct table *table, struct column_stats *stats, struct error *error)
 {
     struct csv_row row;
     int status;
-    while ((status = csv_file_next(&table->csv, &row, error)) > 0)
-        if (!survey_row(table, &row, censuses, error))
+    while ((status = next_csv_row(table, &row, error)) > 0)
+        if (!survey_row(table, &row, stats, error))
             return false;
     hash_map_free(&table->key_lines);
     if (status == 0 && table->rows == 0)
@@ -82,20 +93,20 @@ static bool type_columns(struct table *table, const struct table_options *option
                          struct error *error)
 {
     struct schema *schema = &table->schema;
-    struct column_stats *censuses = calloc(schema->count, sizeof *censuses);
-    if (!censuses)
+    struct column_stats *stats = calloc(schema->count, sizeof *stats);
+    if (!stats)
         return error_memory(error);
-    const bool ok = survey(table, censuses, error) &&
+    const bool ok = survey(table, stats, error) &&
                     (!options->series ||
-                     roles_assign(schema, censuses, options->value, &table->columns, error)) &&
-                    typing_decide(schema->columns, censuses, schema->count,
+                     roles_assign(schema, stats, options->value, &table->columns, error)) &&
+                    typing_decide(schema->columns, stats, schema->count,
                                   table->csv.dialect.separator, error) &&
                     (!options->series || roles_check(schema, &table->columns, error));
     for (size_t i = 0; i < schema->count; i++) {
         table->types[i] = schema->columns[i].type;
-        column_stats_free(&censuses[i]);
+        column_stats_free(&stats[i]);
     }
-    free(censuses);
+    free(stats);
     return ok;
 }
 
@@ -105,7 +116,7 @@ static bool pack_groups(struct table *table, struct error *error)
         return error_memory(error);
     struct csv_row row;
     int status;
-    while ((status = csv_file_next(&table->csv, &row, error)) > 0) {
+    while ((status = next_csv_row(table, &row, error)) > 0) {
         struct hash labels;
         if (!schema_hash_labels(&table->schema, row.cells, &table->identity, &labels))
             return error_memory(error);
@@ -116,9 +127,15 @@ static bool pack_groups(struct table *table, struct error *error)
     return status == 0;
 }
 
+static bool is_known_by_cells(const struct schema *schema)
+{
+    return schema->label_count == 0 && schema->seed_count == 0;
+}
+
 static bool load(struct table *table, const struct table_options *options, struct error *error)
 {
     const struct schema *schema = &table->schema;
+    table->must_stop = options->must_stop;
     if (!settings_read(&table->settings, options, error) ||
         !csv_file_open(&table->csv, &table->settings, schema_wants_row_names(options), error) ||
         !schema_make(&table->schema, &table->csv, options, error))
@@ -137,7 +154,7 @@ static bool load(struct table *table, const struct table_options *options, struc
     table->frame.ties_noted = options->series; /* they fail their series instead */
     if (table->columns.grouped)
         return pack_groups(table, error);
-    return schema->label_count > 0 || hash_map_reserve(&table->identity.seen, table->rows) ||
+    return !is_known_by_cells(schema) || hash_map_reserve(&table->identity.seen, table->rows) ||
            error_memory(error);
 }
 
@@ -181,23 +198,38 @@ static void identify(struct identity *identity, const struct column *column, str
         identity_add_time(identity, number);
 }
 
+/* The identity that --seed-by gives, or else --by or --key. */
+static bool hash_by_flags(struct table *table, const struct csv_cell *cells, struct hash *hash)
+{
+    const struct schema *schema = &table->schema;
+    if (schema->seed_count == 0)
+        return schema_hash_labels(schema, cells, &table->identity, hash);
+    for (size_t i = 0; i < schema->seed_count; i++) {
+        const struct column *column = &schema->columns[schema->seeds[i]];
+        double number = 0;
+        if (column->type != COLUMN_TEXT)
+            column_number(column, cells[schema->seeds[i]], &number);
+        identify(&table->identity, column, cells[schema->seeds[i]], number);
+    }
+    return identity_end_labels(&table->identity, hash);
+}
+
 static bool read_ahead(struct table *table, struct error *error)
 {
     const struct schema *schema = &table->schema;
     struct csv_row row;
-    const int status = csv_file_next(&table->csv, &row, error);
+    const int status = next_csv_row(table, &row, error);
     if (status <= 0)
         return status == 0 && source_changed(table->settings.path, error);
     for (size_t i = 0; i < schema->count; i++) {
         double number = 0;
         if (!put_scalar(&schema->columns[i], row.cells[i], &table->next_fields, &number))
             return source_changed(table->settings.path, error);
-        if (schema->label_count == 0)
+        if (is_known_by_cells(schema))
             identify(&table->identity, &schema->columns[i], row.cells[i], number);
     }
     struct hash *hash = &table->next_hash;
-    return (schema->label_count > 0 ? schema_hash_labels(schema, row.cells, &table->identity, hash)
-                                    : identity_hash_row(&table->identity, hash)) ||
+    return (is_known_by_cells(schema) ? identity_hash_row(&table->identity, hash) : hash_by_flags(table, row.cells, hash)) ||
            error_memory(error);
 }
 
@@ -212,7 +244,7 @@ static bool next_row(struct table *table, struct hash *hash, struct error *error
     *hash = table->next_hash;
     if (table->yielded + 1 < table->rows && !read_ahead(table, error))
         return false;
-    return table->schema.label_count > 0 || identity_number_row(&table->identity, hash) ||
+    return !is_known_by_cells(&table->schema) || identity_number_row(&table->identity, hash) ||
            error_memory(error);
 }
 
@@ -222,7 +254,7 @@ static bool next_group(struct table *table, struct hash *hash, struct error *err
         group_frame_put(&table->frame, &table->schema, groups_cells(&table->groups, table->yielded),
                         &table->fields, error);
     return row &&
-           (schema_hash_labels(&table->schema, row, &table->identity, hash) || error_memory(error));
+           (hash_by_flags(table, row, hash) || error_memory(error));
 }
 
 int table_next(struct table *table, struct table_task *task, struct error *error)

@@ -15,7 +15,7 @@ static bool mentions_row_names(const char *flag)
 bool schema_wants_row_names(const struct table_options *options)
 {
     bool wanted = mentions_row_names(options->by) || mentions_row_names(options->key) ||
-                  mentions_row_names(options->order);
+                  mentions_row_names(options->order) || mentions_row_names(options->seed_by);
     for (size_t i = 0; i < options->type_count; i++)
         wanted |= mentions_row_names(options->types[i]);
     return wanted;
@@ -121,6 +121,23 @@ static bool force_types(struct schema *schema, const char *list, struct error *e
     return ok;
 }
 
+static int compare_indexes(const void *a, const void *b)
+{
+    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+}
+
+/* In the file's order, so that the flag's order changes no stream. */
+static bool find_seeds(struct schema *schema, const struct table_options *options, struct error *error)
+{
+    if (!find_list(schema, options->seed_by, "--seed-by", schema->seeds, &schema->seed_count, error))
+        return false;
+    qsort(schema->seeds, schema->seed_count, sizeof *schema->seeds, compare_indexes);
+    for (size_t i = 0; options->by && i < schema->seed_count; i++)
+        if (!schema->columns[schema->seeds[i]].label)
+            return error_set(error, "--seed-by: column %s is not in --by, so a group has no one value in it", schema->names[schema->seeds[i]]);
+    return true;
+}
+
 bool schema_make(struct schema *schema, const struct csv_file *csv,
                  const struct table_options *options, struct error *error)
 {
@@ -128,7 +145,8 @@ bool schema_make(struct schema *schema, const struct csv_file *csv,
     schema->columns = calloc(csv->count, sizeof *schema->columns);
     schema->labels = calloc(csv->count, sizeof *schema->labels);
     schema->order = calloc(csv->count, sizeof *schema->order);
-    if (!schema->columns || !schema->labels || !schema->order)
+    schema->seeds = calloc(csv->count, sizeof *schema->seeds);
+    if (!schema->columns || !schema->labels || !schema->order || !schema->seeds)
         return error_memory(error);
     for (size_t i = 0; i < csv->count; i++)
         schema->columns[i] = (struct column){.name = csv->names[i], .settings = csv->settings};
@@ -143,7 +161,7 @@ bool schema_make(struct schema *schema, const struct csv_file *csv,
     for (size_t i = 0; i < options->type_count; i++)
         if (!force_types(schema, options->types[i], error))
             return false;
-    return true;
+    return find_seeds(schema, options, error);
 }
 
 bool schema_hash_labels(const struct schema *schema, const struct csv_cell *cells,
@@ -166,4 +184,5 @@ void schema_free(struct schema *schema)
     free(schema->columns);
     free(schema->labels);
     free(schema->order);
+    free(schema->seeds);
 }

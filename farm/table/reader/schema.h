@@ -1,7 +1,7 @@
 #ifndef READER_SCHEMA_H
 #define READER_SCHEMA_H
 
-/* A sheet's columns, with the parts that --by, --key, --order and --types give them. */
+/* A file's columns, with the parts that --by, --key, --order, --seed-by and --types give them. */
 
 #include "table/identity.h"
 #include "table/reader/column.h"
@@ -15,12 +15,14 @@ struct schema {
     size_t label_count;
     size_t *order;
     size_t order_count;
+    size_t *seeds; /* rising */
+    size_t seed_count;
 };
 
 /* Whether a flag asks for the column of row names. */
 bool schema_wants_row_names(const struct table_options *options);
 
-/* The sheet must outlive the schema. Call schema_free after a failure too. */
+/* The file must outlive the schema. Call schema_free after a failure too. */
 bool schema_make(struct schema *schema, const struct csv_file *csv,
                  const struct table_options *options, struct error *error);
 
