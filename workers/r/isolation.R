@@ -3,13 +3,17 @@
 # Comparing all options after each task would cost more than many tasks do. So the functions that
 # change such state are made to tell, and only a task that called one pays for the restoring.
 
+replace_in_base <- function(name, fun) {
+  unlockBinding(name, baseenv())
+  assign(name, fun, baseenv())
+  lockBinding(name, baseenv())
+}
+
 # Adds a first statement to a function of base, as trace() would.
 prepend_to_base <- function(name, statement) {
   fun <- get(name, baseenv())
   body(fun) <- call("{", statement, body(fun))
-  unlockBinding(name, baseenv())
-  assign(name, fun, baseenv())
-  lockBinding(name, baseenv())
+  replace_in_base(name, fun)
 }
 
 is_loading_package <- function() {
@@ -55,7 +59,7 @@ open_devices <- function() which(nzchar(unlist(get0(".Devices", baseenv()))))[-1
 
 keep_state <- function() {
   state$options <- as.list(.Options)
-  state$changed <- NULL
+  state$changed <- state$undo <- NULL
   state$namespaces <- loadedNamespaces()
   state$folder <- getwd()
   state$sinks <- sink.number()
@@ -84,6 +88,7 @@ restore_options <- function() {
 }
 
 restore_state <- function() {
+  if (!is.null(state$undo)) undo_changes()
   while (sink.number() > state$sinks) sink()
   if (sink.number("message") != state$message_sink) {
     sink(if (state$message_sink != 2L) getConnection(state$message_sink), type = "message")

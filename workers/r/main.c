@@ -103,9 +103,7 @@ int main(void)
     for (int vain = 0; !R_ToplevelExec(serve, NULL); vain = guest.in_task ? 0 : vain + 1) {
         if (vain > 1)
             return 1;
-        last_exit = why_left[0] ? why_left
-                                : "R jumped to its top level, as it does when stop() is given a "
-                                  "condition that is no error";
+        last_exit = why_left[0] ? why_left : "R jumped to its top level";
     }
     serving = false;
     R_ToplevelExec(wind_up, NULL);

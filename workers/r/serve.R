@@ -1,4 +1,4 @@
-# The interpreter's top level: prepares each job, and records the errors and warnings of tasks.
+# The interpreter's top level: prepares each job, runs its tasks and records their warnings.
 #
 # A job's set-up is a named list. Its `kind` names a function plan_<kind>(setup), which returns
 # what new_plan() makes. All R files in this folder share one environment, above base.
@@ -37,22 +37,6 @@ where_in_source <- function(reference) {
   paste0(attr(reference, "srcfile")$filename, " line ", reference[[1L]])
 }
 
-# The calls from the task's own down to the one that failed, innermost last.
-traceback_lines <- function(calls) {
-  calls <- Filter(function(call) !identical(call[[1L]], quote(.handleSimpleError)), calls)
-  shown <- seq_along(calls)
-  shown <- shown[shown <= 10L | shown > length(calls) - 30L]
-  vapply(shown, function(i) {
-    place <- where_in_source(attr(calls[[i]], "srcref"))
-    paste0("  ", i, ": ", call_text(calls[[i]]), if (nzchar(place)) paste(" at", place))
-  }, "")
-}
-
-note_calls <- function(condition) {
-  calls <- sys.calls()
-  state$calls <- calls[seq_along(calls) > state$depth & seq_along(calls) < length(calls)]
-}
-
 note_warning <- function(condition) {
   level <- getOption("warn", 0L)
   if (level >= 2L) {
@@ -77,26 +61,6 @@ headline <- function(kind, call, message) {
   paste0(kind, if (!is.null(call)) paste(" in", call_text(call)), ": ", message, "\n")
 }
 
-# Outside a task, a failure is the job's.
-fail <- function(condition) {
-  message <- shorten(conditionMessage(condition), 2000L)
-  if (!routine("task_is_running")) {
-    routine("job_refuse", paste0(state$place, message))
-  }
-  trace <- traceback_lines(state$calls)
-  state$calls <- NULL
-  try(restore_state(), silent = TRUE)
-  call <- conditionCall(condition)
-  log <- paste0(
-    headline("Error", call, message),
-    if (length(trace) > 0L) paste0(c("Traceback, innermost last:", trace), "\n", collapse = "")
-  )
-  details <- list(
-    class = class(condition), call = if (!is.null(call)) call_text(call), traceback = trace
-  )
-  routine("task_fail", message, if (state$silent) "" else log, details)
-}
-
 # Returns at the end of the last job.
 serve_jobs <- function() {
   state$depth <- sys.nframe() + 1L
@@ -116,18 +80,17 @@ serve <- function(why) {
   if (is.null(why)) {
     state$plan <- new_plan(NULL, NULL, NULL)
     watch_state()
+    watch_undoable()
     watch_sources()
   } else {
     fail(simpleError(why))
   }
   repeat {
     ended <- tryCatch(
-      withCallingHandlers(serve_jobs(), error = note_calls, warning = note_warning),
-      error = function(condition) {
-        fail(condition)
-        FALSE
-      }
+      withCallingHandlers(serve_jobs(), condition = note_condition, warning = note_warning),
+      rankfarm_task_failed = function(failed) fail(failed$cause),
+      stackOverflowError = fail # which calling handlers do not get to see
     )
-    if (ended) break
+    if (isTRUE(ended)) break
   }
 }

@@ -25,14 +25,21 @@ as_condition <- function(failure) {
   details <- failure$details
   own <- setdiff(details$class, c("error", "condition"))
   call <- if (!is.null(details$call)) tryCatch(str2lang(details$call), error = function(e) NULL)
+  added <- list(
+    task = failure$task, status = failure$status, attempts = failure$attempts,
+    traceback = details$traceback
+  )
+  fields <- lapply(details$fields, unserialize)
+  clash <- names(fields) %in% names(added)
+  if (any(clash)) names(fields)[clash] <- paste0("own_", names(fields)[clash])
   structure(
-    list(
-      message = failure$message, call = call, task = failure$task, status = failure$status,
-      attempts = failure$attempts, traceback = details$traceback
-    ),
+    c(list(message = failure$message, call = call), added, fields),
     class = c(paste0("rankfarm_", failure$status), "rankfarm_failure", own, "error", "condition")
   )
 }
+
+# The message is whole already, and a method of the task's own class would build it up once more.
+conditionMessage.rankfarm_failure <- function(c) c[["message"]]
 
 failure_table <- function(failures, labels, reps) {
   list2DF(c(task_namer(labels, reps)(vapply(failures, `[[`, 0, "task")), list(
