@@ -25,7 +25,7 @@ static enum news read_report(struct direct *direct, struct outcome *outcome, str
 static bool await(struct direct *direct, bool until_ready, struct outcome *outcome,
                   struct error *error)
 {
-    for (;; supervisor_wait(direct->supervisor, 1)) {
+    for (;; supervisor_wait(direct->supervisor, 1, NULL)) {
         supervisor_step(direct->supervisor);
         buffer_clear(&direct->report);
         const enum news news = supervisor_take_report(direct->supervisor, &direct->report)

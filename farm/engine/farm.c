@@ -15,7 +15,8 @@ const char *rankfarm_version(void)
     return PACKAGE_VERSION;
 }
 
-void farm_wait(const struct rankfarm_farm *farm, double quiet, double longest, double pace)
+void farm_wait(const struct rankfarm_farm *farm, double quiet, double longest, double pace,
+               const struct pollfd *wake)
 {
     const double shortest = 50e-6, laziest = 0.02, quick_pace = 0.05;
     double seconds = fmin(fmax(quiet / 4, shortest), longest);
@@ -25,10 +26,12 @@ void farm_wait(const struct rankfarm_farm *farm, double quiet, double longest, d
         seconds = fmin(seconds, fmax(shortest, quiet / 20000)); /* slower if it is stuck */
     else if (link_unsent(farm->link) == 0 && link_arriving(farm->link) == 0)
         seconds = fmax(seconds, fmin(fmax(quiet / 50, (pace - quick_pace) / 10), laziest));
+    struct pollfd events = wake ? *wake : (struct pollfd){.fd = -1};
+    const struct timespec span = clock_span(seconds);
     if (farm->supervisor)
-        supervisor_wait(farm->supervisor, seconds);
+        supervisor_wait(farm->supervisor, seconds, wake);
     else
-        clock_sleep(seconds);
+        ppoll(&events, 1, &span, NULL);
 }
 
 bool farm_greet(struct rankfarm_farm *farm, struct message *message)
@@ -120,39 +123,13 @@ rankfarm_farm *rankfarm_farm_open(MPI_Comm communicator, const rankfarm_options 
     return NULL;
 }
 
-static rankfarm_status lead(struct rankfarm_farm *farm, const rankfarm_job *job,
-                            const rankfarm_source *source, const rankfarm_sink *sink,
-                            struct error *error)
+enum run_status farm_status(const struct rankfarm_farm *farm, struct error *error)
 {
-    static const rankfarm_job no_job;
-    static const rankfarm_sink no_sink;
-    job = job ? job : &no_job;
-    struct buffer made = {0};
-    if (job->setup.size == 0)
-        setup_in(job->code, job->function ? job->function : "task", &made);
-    const struct rules rules = rules_in(job);
-    const rankfarm_status status =
-        master_run(farm, &rules, job->setup.size > 0 ? bytes_in(job->setup) : buffer_bytes(&made),
-                   source, sink ? sink : &no_sink, error);
-    if (!farm->lost) /* or MPI may still be sending it */
-        buffer_free(&made);
-    return status;
-}
-
-rankfarm_status rankfarm_farm_run(rankfarm_farm *farm, const rankfarm_job *job,
-                                  const rankfarm_source *source, const rankfarm_sink *sink,
-                                  rankfarm_error *public_error)
-{
-    struct error error;
-    rankfarm_status status = farm->lost ? RANKFARM_LOST : RANKFARM_CLOSED;
-    error_set(&error, farm->lost ? "the farm has lost a rank" : "the farm is closed");
-    if (!farm->lost && !farm->closed)
-        status = link_rank(farm->link) == 0 ? lead(farm, job, source, sink, &error)
-                                            : rank_serve(farm, &error);
-    farm->job++;
-    if (status != RANKFARM_DONE)
-        error_out(&error, public_error);
-    return status;
+    if (farm->lost)
+        return error_set(error, "the farm has lost a rank"), RUN_BROKEN;
+    if (farm->closed)
+        return error_set(error, "the farm is closed"), RUN_CLOSED;
+    return RUN_DONE;
 }
 
 /* Each rank says goodbye after its interpreter has ended, so none outlives rank 0's return. */

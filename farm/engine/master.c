@@ -5,194 +5,100 @@
 
 #include "base/clock.h"
 #include "base/units.h"
-#include "engine/convert.h"
 #include "engine/farm.h"
-#include "engine/scheduler.h"
+#include "engine/master.h"
 
-enum { BATCH_BYTES = 1 << 20, LARGE = 16 << 20, REPORTS_A_TURN = 32 };
+enum { LARGE = 16 << 20 };
 static const double longest_wait = 0.002;
 static const double halting_patience = 10;
-
-struct peer {
-    bool engaged; /* it has the job */
-    bool halting;
-    uint64_t heard;
-    double silence;
-};
-
-struct master {
-    struct rankfarm_farm *farm;
-    const struct rules *rules;
-    struct bytes setup;
-    const rankfarm_source *source;
-    const rankfarm_sink *sink;
-    struct scheduler *scheduler;
-    struct peer *peers;     /* by rank */
-    struct buffer returned; /* tasks that were taken back */
-    struct buffer report;
-    bool dry;
-    rankfarm_status status; /* DONE until something stops the run */
-    struct error *error;
-    bool halted;
-    int halting;
-    double watched;
-    double pace;
-};
-
-static uint32_t worker_of(const struct master *master, int rank)
-{
-    return (uint32_t)(rank - master->farm->first_worker);
-}
 
 static const char *host_of(const struct master *master, int rank)
 {
     return master->farm->hosts[rank] ? master->farm->hosts[rank] : "an unknown host";
 }
 
-static void stop(struct master *master, rankfarm_status status, struct bytes why)
+void master_stop(struct master *master, enum run_status status, const char *why)
 {
-    if (master->status != RANKFARM_DONE && status != RANKFARM_LOST)
+    if (master->status != RUN_DONE)
         return;
     master->status = status;
-    error_set(master->error, "%.*s", BYTES_ARGS(why));
+    error_set(master->error, "%s", why);
 }
 
-static void stop_unless(struct master *master, bool going_on)
+void master_answer(struct master *master, struct asker asker, struct bytes answer)
 {
-    if (!going_on)
-        stop(master, RANKFARM_STOPPED, bytes_of("the run was stopped"));
-}
-
-static void engage(struct master *master, int rank)
-{
-    struct rankfarm_farm *farm = master->farm;
-    master->peers[rank].engaged = true;
-    if (rank == 0) {
-        supervisor_begin(farm->supervisor, master->rules, master->setup);
+    struct message message = {asker.rank, MESSAGE_ANSWER, asker.serial, {0}};
+    if (asker.serial == 0)
+        return;
+    if (asker.rank == 0) {
+        supervisor_answer(master->farm->supervisor, asker.serial, answer);
         return;
     }
-    const struct bytes rules = {(const uint8_t *)master->rules, sizeof *master->rules};
-    link_lend(farm->link, rank, MESSAGE_RULES, 0, rules);
-    link_lend(farm->link, rank, MESSAGE_SETUP, 0, master->setup);
+    buffer_add_bytes(&message.body, answer);
+    link_send(master->farm->link, &message);
 }
 
-static uint32_t fill_from_returned(struct master *master, struct buffer *batch, uint32_t most)
+static void refuse_damage(struct master *master)
 {
-    struct cursor returned = cursor_on(buffer_bytes(&master->returned));
-    uint32_t count = 0;
-    for (; count < most && returned.left > 0 && batch->size < BATCH_BYTES; count++)
-        buffer_add_bytes(batch, task_skip(&returned, 1));
-    buffer_drop(&master->returned, master->returned.size - returned.left);
-    return count;
-}
-
-static uint32_t fill_from_source(struct master *master, struct buffer *batch, uint32_t most)
-{
-    const rankfarm_source *source = master->source;
-    uint32_t count = 0;
-    for (; count < most && batch->size < BATCH_BYTES; count++) {
-        rankfarm_task given = {0};
-        if (!source || !source->next(source->context, &given)) {
-            master->dry = true;
-            break;
-        }
-        struct task task = {given.id,
-                            {given.identity[0], given.identity[1]},
-                            given.rep ? given.rep : 1,
-                            bytes_in(given.arguments)};
-        if (hash_equal(task.identity, (struct hash){0}))
-            task.identity.low = given.id + 1;
-        task_put(batch, &task);
-    }
-    return count;
-}
-
-static void send_batch(struct master *master, int rank, uint32_t most)
-{
-    struct message batch = {.rank = rank, .kind = MESSAGE_BATCH};
-    const uint32_t count = master->dry ? fill_from_returned(master, &batch.body, most)
-                                       : fill_from_source(master, &batch.body, most);
-    scheduler_sent(master->scheduler, worker_of(master, rank), count, master->dry);
-    if (count == 0)
-        return;
-    if (!master->peers[rank].engaged)
-        engage(master, rank);
-    batch.number = count;
-    if (rank == 0)
-        supervisor_add(master->farm->supervisor, &batch.body, count);
-    else
-        link_send(master->farm->link, &batch);
-}
-
-/* Returns the last action: FINISH, WAIT if there was nothing to do, or else SEND. */
-static enum action_kind dispatch(struct master *master)
-{
-    struct rankfarm_farm *farm = master->farm;
-    enum action_kind last = ACTION_WAIT;
-    for (int turn = 0; turn < 2 * REPORTS_A_TURN && link_unsent_bytes(farm->link) < MOST_UNSENT;
-         turn++) {
-        const struct action action = scheduler_next(master->scheduler);
-        const int rank = (int)action.worker + farm->first_worker;
-        if (action.kind == ACTION_WAIT || action.kind == ACTION_FINISH)
-            return action.kind == ACTION_FINISH ? ACTION_FINISH : last;
-        if (action.kind == ACTION_SEND)
-            send_batch(master, rank, action.count);
-        else if (rank == 0)
-            supervisor_recall(farm->supervisor, action.count);
-        else
-            link_lend(farm->link, rank, MESSAGE_RECALL, action.count, (struct bytes){0});
-        last = ACTION_SEND;
-    }
-    return last;
+    master_stop(master, RUN_REFUSED, "an interpreter sent a damaged result");
 }
 
 /* Returns the task's nanoseconds. */
 static int64_t take_result(struct master *master, int rank, struct cursor body)
 {
-    const uint64_t id = cursor_count(&body);
-    struct outcome outcome;
-    if (!outcome_read(&body, &outcome)) {
-        stop(master, RANKFARM_FAILED, bytes_of("an interpreter sent a damaged result"));
-        return 0;
-    }
-    const rankfarm_result result = {id,
-                                    (rankfarm_outcome)outcome.status,
-                                    bytes_out(outcome.value),
-                                    bytes_out(outcome.message),
-                                    outcome.warnings,
-                                    outcome.attempts,
-                                    outcome.started,
-                                    outcome.nanoseconds,
-                                    rank,
-                                    host_of(master, rank)};
-    stop_unless(master,
-                !master->sink->result || master->sink->result(master->sink->context, &result));
-    return outcome.nanoseconds;
+    struct task_sink *sink = master->sink;
+    struct result result = {cursor_count(&body), .rank = rank, .host = host_of(master, rank)};
+    if (!outcome_read(&body, &result.outcome) || !dispatch_release(master, rank, result.id))
+        return refuse_damage(master), 0;
+    master_stop_unless(master, !sink->result || sink->result(sink, &result));
+    for (struct handler *handler = sink->handlers; handler; handler = handler->next)
+        if (handler->result)
+            handler->result(handler, master, &result);
+    return result.outcome.nanoseconds;
 }
 
-static void take_note(struct master *master, int rank, const struct record *record)
+static void take_question(struct master *master, int rank, struct bytes body)
 {
-    const rankfarm_sink *sink = master->sink;
+    struct question question;
+    if (!question_read(body, &question)) {
+        refuse_damage(master);
+        return;
+    }
+    const struct inquiry inquiry = {{rank, question.serial},
+                                    host_of(master, rank),
+                                    question.task,
+                                    question.topic,
+                                    question.body};
+    for (struct handler *handler = master->sink->handlers; handler; handler = handler->next)
+        if (handler->hear(handler, master, &inquiry))
+            return;
+    master_answer(master, inquiry.asker, (struct bytes){0});
+}
+
+static void take_record(struct master *master, int rank, const struct record *record)
+{
+    struct task_sink *sink = master->sink;
     struct cursor body = cursor_on(record->body);
     if (record->kind == RECORD_OUTPUT && sink->output) {
         const uint64_t id = cursor_count(&body);
-        stop_unless(master,
-                    sink->output(sink->context, id, rank, (rankfarm_bytes){body.at, body.left}));
+        master_stop_unless(master, sink->output(sink, id, rank, cursor_take(&body, body.left)));
     } else if (record->kind == RECORD_SOURCED && sink->sourced) {
-        const rankfarm_bytes name = bytes_out(cursor_counted(&body));
-        const rankfarm_bytes path = bytes_out(cursor_counted(&body));
-        stop_unless(master,
-                    sink->sourced(sink->context, name, path, (rankfarm_bytes){body.at, body.left}));
+        const struct bytes name = cursor_counted(&body);
+        const struct bytes path = cursor_counted(&body);
+        master_stop_unless(master, sink->sourced(sink, name, path, cursor_take(&body, body.left)));
+    } else if (record->kind == RECORD_QUESTION || record->kind == RECORD_NOTE) {
+        take_question(master, rank, record->body);
     } else if (record->kind == RECORD_RETURNED) {
-        scheduler_returned(master->scheduler, worker_of(master, rank),
-                           (uint32_t)cursor_count(&body));
-        buffer_add(&master->returned, body.at, body.left);
-        if (master->returned.failed)
-            stop(master, RANKFARM_FAILED, bytes_of("the master ran out of memory"));
+        const uint32_t count = (uint32_t)cursor_count(&body);
+        dispatch_returned(master, rank, count, cursor_take(&body, body.left));
+    } else if (record->kind == RECORD_CANCELLED) {
+        dispatch_cancelled(master, rank, cursor_count(&body));
     } else if (record->kind == RECORD_FAILED) {
-        stop(master, RANKFARM_FAILED, record->body);
+        struct error why;
+        error_set(&why, "%.*s", BYTES_ARGS(record->body));
+        master_stop(master, RUN_REFUSED, why.text);
     } else if (record->kind == RECORD_STOP) {
-        stop_unless(master, false);
+        master_stop_unless(master, false);
     } else if (record->kind == RECORD_HALTED) {
         master->peers[rank].halting = false;
         master->halting--;
@@ -206,7 +112,7 @@ static void take_report(struct master *master, int rank, struct bytes report)
     int64_t nanoseconds = 0;
     for (struct record record; record_read(&cursor, &record);) {
         if (record.kind != RECORD_RESULT) {
-            take_note(master, rank, &record);
+            take_record(master, rank, &record);
             continue;
         }
         nanoseconds += take_result(master, rank, cursor_on(record.body));
@@ -215,7 +121,8 @@ static void take_report(struct master *master, int rank, struct bytes report)
     if (results == 0)
         return;
     const double seconds = (double)nanoseconds * 1e-9;
-    scheduler_finished(master->scheduler, worker_of(master, rank), results, seconds, report.size);
+    scheduler_finished(master->scheduler, master_worker_of(master, rank), results, seconds,
+                       report.size);
     master->pace = farm_pace(master->pace, seconds);
 }
 
@@ -258,8 +165,7 @@ static void halt(struct master *master)
     struct rankfarm_farm *farm = master->farm;
     master->halted = true;
     for (int rank = link_size(farm->link) - 1; rank >= 0; rank--) {
-        if (!master->peers[rank].engaged ||
-            scheduler_held(master->scheduler, worker_of(master, rank)) == 0)
+        if (!master->peers[rank].engaged || id_list_count(&master->peers[rank].held) == 0)
             continue;
         master->peers[rank].halting = true;
         master->halting++;
@@ -270,6 +176,13 @@ static void halt(struct master *master)
     }
 }
 
+/* A lost rank outweighs any earlier reason to stop. */
+static void break_off(struct master *master, const char *why)
+{
+    master->status = RUN_BROKEN;
+    error_set(master->error, "%s", why);
+}
+
 static void lose(struct master *master, int rank, const char *why)
 {
     struct error words;
@@ -278,7 +191,7 @@ static void lose(struct master *master, int rank, const char *why)
     else
         error_set(&words, "lost rank %d on %s: %s", rank, host_of(master, rank), why);
     if (!master->farm->lost)
-        stop(master, RANKFARM_LOST, bytes_of(words.text));
+        break_off(master, words.text);
     master->farm->lost = true;
     if (rank > 0) {
         master->halting -= master->peers[rank].halting;
@@ -315,60 +228,92 @@ static bool watch(struct master *master, double now)
     return true;
 }
 
+static void pause_owner(struct master *master)
+{
+    struct task_sink *sink = master->sink;
+    master_stop_unless(master, !sink->pause || sink->pause(sink, master));
+    for (struct handler *handler = sink->handlers; handler; handler = handler->next)
+        if (handler->pause)
+            handler->pause(handler, master);
+}
+
+/* Sends tasks out, or halts a run that was stopped. Returns whether it did anything. */
+static bool act(struct master *master)
+{
+    master_stop_unless(master, !farm_told_to_stop(master->farm));
+    if (master->status == RUN_DONE)
+        return dispatch(master);
+    if (master->halted)
+        return false;
+    halt(master);
+    return true;
+}
+
+/* Workers are fed before the pause, which may be slow, and after it, since it may bring tasks. */
 static void run_loop(struct master *master)
 {
-    const rankfarm_sink *sink = master->sink;
     double active = master->watched = clock_seconds();
     for (;;) {
         bool news = collect(master);
-        stop_unless(master, !farm_told_to_stop(master->farm));
-        if (master->status == RANKFARM_DONE) {
-            const enum action_kind action = dispatch(master);
-            if (action == ACTION_FINISH)
-                return;
-            news |= action != ACTION_WAIT;
-        } else if (!master->halted) {
-            halt(master);
-            news = true;
-        }
-        stop_unless(master, !sink->pause || sink->pause(sink->context));
+        news |= act(master);
+        if (master->finished)
+            return;
+        pause_owner(master);
+        news |= act(master);
         const double now = clock_seconds();
-        if (!watch(master, now) || (master->halted && master->halting == 0))
+        if (master->finished || !watch(master, now) || (master->halted && master->halting == 0))
             return;
         if (news)
             active = now;
         else
-            farm_wait(master->farm, now - active, longest_wait, master->dry ? 0 : master->pace);
+            farm_wait(master->farm, now - active, longest_wait,
+                      master->supply == SUPPLY_MORE ? master->pace : 0, master->sink->wake);
     }
 }
 
 static void announce_end(struct master *master)
 {
     struct rankfarm_farm *farm = master->farm;
-    const struct bytes why = bytes_of(master->status == RANKFARM_DONE ? "" : master->error->text);
+    const struct bytes why = bytes_of(master->status == RUN_DONE ? "" : master->error->text);
+    /* To the other ranks, RUN_BROKEN means that a rank was lost. */
+    const enum run_status status =
+        master->status == RUN_BROKEN && !farm->lost ? RUN_STOPPED : master->status;
     for (int rank = 1; rank < link_size(farm->link); rank++)
-        link_lend(farm->link, rank, MESSAGE_END, master->status, why);
+        link_lend(farm->link, rank, MESSAGE_END, status, why);
     if (!farm->lost && !farm_flush(farm))
-        stop(master, RANKFARM_LOST, bytes_of("a rank cannot be reached"));
+        break_off(master, "a rank cannot be reached");
 }
 
-rankfarm_status master_run(struct rankfarm_farm *farm, const struct rules *rules,
-                           struct bytes setup, const rankfarm_source *source,
-                           const rankfarm_sink *sink, struct error *error)
+static void free_master(struct master *master)
 {
-    struct master master = {farm, rules, setup, source, sink, .error = error};
+    for (int rank = 0; master->peers && rank < link_size(master->farm->link); rank++) {
+        buffer_free(&master->peers[rank].held.ids);
+        buffer_free(&master->peers[rank].bound.tasks);
+    }
+    free(master->peers);
+    scheduler_free(master->scheduler);
+    buffer_free(&master->returned.tasks);
+    buffer_free(&master->cancelling.ids);
+    buffer_free(&master->report);
+}
+
+enum run_status master_run(rankfarm_farm *farm, const struct rules *rules, struct bytes setup,
+                           struct task_source *source, struct task_sink *sink, struct error *error)
+{
+    struct master master = {
+        farm, rules, setup, source, sink, .status = farm_status(farm, error), .error = error};
+    if (master.status != RUN_DONE)
+        return master.status;
     master.scheduler = scheduler_new((uint32_t)rankfarm_farm_workers(farm));
     master.peers = calloc((size_t)link_size(farm->link), sizeof *master.peers);
     if (master.scheduler && master.peers)
         run_loop(&master);
     else
-        stop(&master, RANKFARM_FAILED, bytes_of("the master ran out of memory"));
+        master_check_memory(&master, true);
     if (farm->supervisor)
         supervisor_end(farm->supervisor);
     announce_end(&master);
-    scheduler_free(master.scheduler);
-    free(master.peers);
-    buffer_free(&master.returned);
-    buffer_free(&master.report);
+    free_master(&master);
+    farm->job++;
     return master.status;
 }

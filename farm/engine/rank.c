@@ -24,7 +24,7 @@ struct rank {
 };
 
 /* Returns false at the end of the job. */
-static bool obey(struct rank *rank, struct message *message, rankfarm_status *status,
+static bool obey(struct rank *rank, struct message *message, enum run_status *status,
                  struct error *error)
 {
     struct supervisor *supervisor = rank->farm->supervisor;
@@ -45,16 +45,22 @@ static bool obey(struct rank *rank, struct message *message, rankfarm_status *st
     case MESSAGE_RECALL:
         supervisor_recall(supervisor, message->number);
         return true;
+    case MESSAGE_CANCEL:
+        supervisor_cancel(supervisor, message->number);
+        return true;
+    case MESSAGE_ANSWER:
+        supervisor_answer(supervisor, message->number, buffer_bytes(&message->body));
+        return true;
     case MESSAGE_HALT:
         supervisor_halt(supervisor);
         return true;
     case MESSAGE_END:
-        *status = (rankfarm_status)message->number;
+        *status = (enum run_status)message->number;
         return error_set(error, "%s", buffer_text(&message->body));
     default:
         rank->farm->closed = true;
-        *status = RANKFARM_CLOSED;
-        return error_set(error, "the farm is closed");
+        *status = farm_status(rank->farm, error);
+        return false;
     }
 }
 
@@ -95,10 +101,13 @@ static bool keep_in_touch(struct rank *rank, struct error *error)
                      units_duration(rank->unanswered).text);
 }
 
-rankfarm_status rank_serve(struct rankfarm_farm *farm, struct error *error)
+enum run_status rank_serve(struct rankfarm_farm *farm, struct error *error)
 {
     struct rank rank = {.farm = farm};
-    rankfarm_status status = RANKFARM_LOST;
+    enum run_status status = farm_status(farm, error);
+    if (status != RUN_DONE)
+        return status;
+    status = RUN_BROKEN;
     double active = clock_seconds();
     for (bool going = true; going;) {
         struct message message;
@@ -113,13 +122,15 @@ rankfarm_status rank_serve(struct rankfarm_farm *farm, struct error *error)
             active = clock_seconds();
             continue;
         }
-        /* With a batch in reserve, nothing that the master could say is urgent. */
-        const bool fed = supervisor_batches(farm->supervisor) > 1;
+        /* With a batch in reserve, only an answer from the master is urgent. */
+        const bool fed =
+            supervisor_batches(farm->supervisor) > 1 && !supervisor_awaits_answer(farm->supervisor);
         farm_wait(farm, clock_seconds() - active + (fed ? 4 * longest_wait : 0), longest_wait,
-                  fed ? rank.pace : 0);
+                  fed ? rank.pace : 0, NULL);
         going = keep_in_touch(&rank, error);
     }
-    farm->lost = status == RANKFARM_LOST;
+    farm->lost = status == RUN_BROKEN;
+    farm->job++;
     supervisor_end(farm->supervisor);
     buffer_free(&rank.setup);
     return status;

@@ -10,14 +10,17 @@ static const double batch_per_worker = 100e-6;
 static const double most_result_bytes = 2 << 20;
 enum { MOST_TASKS = 1 << 16, GROWTH = 8 };
 
-enum line_name { IDLE, HUNGRY, CREDITORS, LINES };
+enum line_name { IDLE, HUNGRY, CREDITORS, OWED, LINES };
 
 struct worker {
     uint32_t held;
     uint32_t last;   /* the size of its latest batch */
     uint32_t wanted; /* and of its next */
     uint32_t asked;  /* by a recall that it has not answered */
-    bool barren;     /* it has said that it has nothing to give back */
+    uint64_t bound;  /* tasks that wait for it at the master */
+    bool holds_bound;
+    bool idle;
+    bool barren; /* it has said that it has nothing to give back */
     bool in_line[LINES];
 };
 
@@ -35,31 +38,38 @@ struct scheduler {
     uint32_t idle;
     uint32_t recalls;
     uint64_t returned; /* tasks that wait at the master */
-    bool dry;
+    enum supply supply;
 };
 
 static bool belongs(const struct worker *worker, enum line_name name)
 {
+    if (worker->asked > 0)
+        return false;
     switch (name) {
     case IDLE:
-        return worker->held == 0 && worker->asked == 0;
+        return worker->held == 0 && worker->bound == 0;
+    case OWED:
+        return worker->held == 0 && worker->bound > 0;
     case HUNGRY:
-        return worker->held > 0 && worker->held <= worker->last;
+        return worker->held > 0 && worker->held <= worker->last && worker->bound == 0 &&
+               !worker->holds_bound;
     default:
-        return worker->held > 1 && worker->asked == 0 && !worker->barren;
+        return worker->held > 1 && !worker->barren && !worker->holds_bound;
     }
 }
 
 static void line_up(struct scheduler *scheduler, uint32_t index)
 {
     struct worker *worker = &scheduler->workers[index];
+    scheduler->idle -= worker->idle;
+    worker->idle = belongs(worker, IDLE);
+    scheduler->idle += worker->idle;
     for (enum line_name name = IDLE; name < LINES; name++) {
         struct line *line = &scheduler->lines[name];
         if (worker->in_line[name] || !belongs(worker, name))
             continue;
         worker->in_line[name] = true;
         line->workers[(line->first + line->length++) % scheduler->count] = index;
-        scheduler->idle += name == IDLE;
     }
 }
 
@@ -69,7 +79,6 @@ static bool call_up(struct scheduler *scheduler, enum line_name name, uint32_t *
         *index = line->workers[line->first];
         line->first = (line->first + 1) % scheduler->count;
         line->length--;
-        scheduler->idle -= name == IDLE;
         scheduler->workers[*index].in_line[name] = false;
         if (belongs(&scheduler->workers[*index], name))
             return true;
@@ -107,20 +116,27 @@ void scheduler_free(struct scheduler *scheduler)
     free(scheduler);
 }
 
+static uint32_t batch_of(uint64_t tasks)
+{
+    return tasks < MOST_TASKS ? (uint32_t)tasks : MOST_TASKS;
+}
+
 struct action scheduler_next(struct scheduler *scheduler)
 {
+    const struct action wait = {ACTION_WAIT, 0, 0};
     uint32_t index;
-    if (!scheduler->dry) {
-        if (call_up(scheduler, IDLE, &index) || call_up(scheduler, HUNGRY, &index))
-            return (struct action){ACTION_SEND, index, scheduler->workers[index].wanted};
-        return (struct action){ACTION_WAIT, 0, 0};
-    }
+    if (call_up(scheduler, OWED, &index))
+        return (struct action){ACTION_SEND_BOUND, index, batch_of(scheduler->workers[index].bound)};
     if (scheduler->returned > 0) {
         if (!call_up(scheduler, IDLE, &index))
-            return (struct action){ACTION_WAIT, 0, 0};
-        const uint64_t share = (scheduler->returned + scheduler->idle) / (scheduler->idle + 1);
-        return (struct action){ACTION_SEND, index,
-                               share < MOST_TASKS ? (uint32_t)share : MOST_TASKS};
+            return wait;
+        const uint64_t share = (scheduler->returned + scheduler->idle - 1) / scheduler->idle;
+        return (struct action){ACTION_SEND_RETURNED, index, batch_of(share)};
+    }
+    if (scheduler->supply == SUPPLY_MORE) {
+        if (!call_up(scheduler, IDLE, &index) && !call_up(scheduler, HUNGRY, &index))
+            return wait;
+        return (struct action){ACTION_SEND_NEW, index, scheduler->workers[index].wanted};
     }
     if (scheduler->recalls < scheduler->idle && call_up(scheduler, CREDITORS, &index)) {
         struct worker *worker = &scheduler->workers[index];
@@ -128,20 +144,30 @@ struct action scheduler_next(struct scheduler *scheduler)
         scheduler->recalls++;
         return (struct action){ACTION_RECALL, index, worker->asked};
     }
-    return (struct action){scheduler->idle == scheduler->count ? ACTION_FINISH : ACTION_WAIT, 0, 0};
+    const bool finished = scheduler->supply == SUPPLY_ENDED && scheduler->idle == scheduler->count;
+    return finished ? (struct action){ACTION_FINISH, 0, 0} : wait;
 }
 
-void scheduler_sent(struct scheduler *scheduler, uint32_t index, uint32_t count, bool dry)
+void scheduler_sent(struct scheduler *scheduler, struct action action, uint32_t count)
 {
-    struct worker *worker = &scheduler->workers[index];
-    scheduler->returned -= count < scheduler->returned ? count : scheduler->returned;
-    scheduler->dry |= dry;
+    struct worker *worker = &scheduler->workers[action.worker];
+    if (action.kind == ACTION_SEND_RETURNED)
+        scheduler->returned -= count;
+    if (action.kind == ACTION_SEND_BOUND)
+        worker->bound -= count;
     if (count > 0) {
         worker->held += count;
         worker->last = count;
         worker->barren = false;
+        worker->holds_bound = action.kind == ACTION_SEND_BOUND;
     }
-    line_up(scheduler, index);
+    line_up(scheduler, action.worker);
+}
+
+void scheduler_supply(struct scheduler *scheduler, enum supply supply)
+{
+    if (scheduler->supply != SUPPLY_ENDED)
+        scheduler->supply = supply;
 }
 
 void scheduler_finished(struct scheduler *scheduler, uint32_t index, uint32_t count, double seconds,
@@ -168,7 +194,25 @@ void scheduler_returned(struct scheduler *scheduler, uint32_t index, uint32_t co
     line_up(scheduler, index);
 }
 
-uint32_t scheduler_held(const struct scheduler *scheduler, uint32_t index)
+void scheduler_bind(struct scheduler *scheduler, uint32_t index)
 {
-    return scheduler->workers[index].held;
+    scheduler->workers[index].bound++;
+    line_up(scheduler, index);
+}
+
+void scheduler_cancel_held(struct scheduler *scheduler, uint32_t index)
+{
+    scheduler->workers[index].held--;
+    line_up(scheduler, index);
+}
+
+void scheduler_cancel_bound(struct scheduler *scheduler, uint32_t index)
+{
+    scheduler->workers[index].bound--;
+    line_up(scheduler, index);
+}
+
+void scheduler_cancel_returned(struct scheduler *scheduler)
+{
+    scheduler->returned--;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/container.h"
+#include "engine/convert.h"
 #include "rundir/output_log.h"
 #include "rundir/sourced.h"
 
@@ -11,6 +13,8 @@ struct state {
     const struct rundir *run;
     struct claim *claim;
     const struct round_plan *plan;
+    struct task_source source;
+    struct task_sink sink;
     uint64_t next;
     uint64_t failures;
     uint32_t *hosts; /* by rank: the host's number + 1, or 0 */
@@ -20,6 +24,11 @@ struct state {
     struct error cause;
     struct error latest; /* after the first failure, later ones are only its echoes */
 };
+
+static struct state *state_of(struct task_sink *sink)
+{
+    return CONTAINER_OF(sink, struct state, sink);
+}
 
 static bool check(struct state *state, bool ok)
 {
@@ -35,22 +44,19 @@ static bool is_wanted(const struct state *state, enum task_status status)
     return status == TASK_PENDING || (status != TASK_OK && state->plan->retry_failed);
 }
 
-static bool next_task(void *context, rankfarm_task *task)
+static enum supply next_task(struct task_source *source, struct task *task)
 {
-    struct state *state = context;
+    struct state *state = CONTAINER_OF(source, struct state, source);
     struct ledger *ledger = state->run->ledger;
     while (state->next < ledger->tasks && !is_wanted(state, ledger_status(ledger, state->next)))
         state->next++;
     struct row row;
     if (state->next == ledger->tasks ||
         !check(state, ledger_take(ledger, state->next, &row, &state->latest)))
-        return false;
-    *task = (rankfarm_task){state->next,
-                            {row.fields.data, row.fields.size},
-                            {row.identity.low, row.identity.high},
-                            state->next % ledger->reps + 1};
+        return SUPPLY_ENDED;
+    *task = (struct task){state->next, row.identity, state->next % ledger->reps + 1, row.fields};
     state->next++;
-    return true;
+    return SUPPLY_MORE;
 }
 
 static bool has_too_many_failures(const struct state *state)
@@ -63,9 +69,9 @@ static bool may_write(struct state *state)
     return !state->claim || check(state, claim_held(state->claim, &state->latest));
 }
 
-static bool take_result(void *context, const rankfarm_result *result)
+static bool take_result(struct task_sink *sink, const struct result *result)
 {
-    struct state *state = context;
+    struct state *state = state_of(sink);
     struct ledger *ledger = state->run->ledger;
     uint32_t *host = &state->hosts[result->rank];
     uint32_t number;
@@ -76,41 +82,30 @@ static bool take_result(void *context, const rankfarm_result *result)
             return false;
         *host = number + 1;
     }
-    const struct outcome outcome = {(enum task_status)result->outcome,
-                                    result->attempts,
-                                    result->warnings,
-                                    result->started,
-                                    result->nanoseconds,
-                                    {result->message.data, result->message.size},
-                                    {result->value.data, result->value.size}};
-    state->failures += outcome.status != TASK_OK;
-    return check(state, result->id < ledger->tasks ||
-                            error_set(&state->latest, "an interpreter sent a damaged result")) &&
-           check(state, ledger_record(ledger, result->id, (uint32_t)result->rank, *host - 1,
-                                      &outcome, &state->latest)) &&
+    state->failures += result->outcome.status != TASK_OK;
+    return check(state, ledger_record(ledger, result->id, (uint32_t)result->rank, *host - 1,
+                                      &result->outcome, &state->latest)) &&
            !has_too_many_failures(state);
 }
 
-static bool take_output(void *context, uint64_t id, int rank, rankfarm_bytes lines)
+static bool take_output(struct task_sink *sink, uint64_t id, int rank, struct bytes lines)
 {
-    struct state *state = context;
-    return check(state, output_log_add(&state->log, id, rank,
-                                       (struct bytes){lines.data, lines.size}, &state->latest));
+    struct state *state = state_of(sink);
+    return check(state, output_log_add(&state->log, id, rank, lines, &state->latest));
 }
 
-static bool take_source(void *context, rankfarm_bytes name, rankfarm_bytes path,
-                        rankfarm_bytes content)
+static bool take_source(struct task_sink *sink, struct bytes name, struct bytes path,
+                        struct bytes content)
 {
-    struct state *state = context;
+    struct state *state = state_of(sink);
     return !state->run->manifest ||
-           check(state, sourced_add(state->run, (struct bytes){name.data, name.size},
-                                    (struct bytes){path.data, path.size},
-                                    (struct bytes){content.data, content.size}, &state->latest));
+           check(state, sourced_add(state->run, name, path, content, &state->latest));
 }
 
-static bool flush(void *context)
+static bool flush(struct task_sink *sink, struct master *master)
 {
-    struct state *state = context;
+    (void)master;
+    struct state *state = state_of(sink);
     struct observer *observer = state->plan->observer;
     state->lost_claim = !may_write(state);
     return !state->lost_claim && check(state, ledger_flush(state->run->ledger, &state->latest)) &&
@@ -118,22 +113,22 @@ static bool flush(void *context)
            observer->watch(observer, state->run->ledger) && !state->broken;
 }
 
-static enum run_status conclude(const struct state *state, rankfarm_status status,
-                                const rankfarm_error *failure, struct error *error)
+static enum run_status conclude(const struct state *state, enum run_status status,
+                                const struct error *failure, struct error *error)
 {
     if (state->broken) {
         *error = state->cause;
         return RUN_BROKEN;
     }
-    if (status == RANKFARM_DONE)
+    if (status == RUN_DONE)
         return RUN_DONE;
-    if (status == RANKFARM_STOPPED && has_too_many_failures(state)) {
+    if (status == RUN_STOPPED && has_too_many_failures(state)) {
         error_set(error, "stopped after %" PRIu64 " failed task%s", state->failures,
                   state->failures == 1 ? "" : "s");
         return RUN_FAILURES;
     }
-    error_set(error, "%s", failure->text);
-    return (enum run_status)status;
+    *error = *failure;
+    return status;
 }
 
 enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct claim *claim,
@@ -150,13 +145,20 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
         return error_memory(error), RUN_BROKEN;
     output_log_open(&state.log, run);
 
-    rankfarm_error failure;
-    rankfarm_status status = RANKFARM_STOPPED;
+    struct error failure = {{0}};
+    enum run_status status = RUN_STOPPED;
     if (check(&state, ledger_begin_round(ledger, &round, &state.latest))) {
-        const rankfarm_source source = {next_task, &state};
-        const rankfarm_sink sink = {take_result, take_output, take_source, flush, &state};
-        status = rankfarm_farm_run(farm, &plan->job, &source, &sink, &failure);
-        flush(&state);
+        const struct rules rules = rules_in(&plan->job);
+        state.source = (struct task_source){next_task};
+        state.sink = (struct task_sink){.result = take_result,
+                                        .output = take_output,
+                                        .sourced = take_source,
+                                        .pause = flush,
+                                        .wake = plan->wake,
+                                        .handlers = plan->handlers};
+        status = master_run(farm, &rules, bytes_in(plan->job.setup), &state.source, &state.sink,
+                            &failure);
+        flush(&state.sink, NULL);
     }
     output_log_close(&state.log);
     free(state.hosts);

@@ -4,8 +4,7 @@
 /* One run of the farm over a ledger: its pending tasks are the source, and its journal and
  * output.log the sink. */
 
-#include "base/status.h"
-#include "rankfarm.h"
+#include "engine/run.h"
 #include "rundir/claim.h"
 #include "rundir/notice.h"
 #include "rundir/outputs/outputs.h"
@@ -27,6 +26,8 @@ struct round_plan {
     bool retry_failed;
     uint64_t max_failures; /* 0 for no limit */
     struct observer *observer;
+    struct handler *handlers;  /* the caller's own, or NULL */
+    const struct pollfd *wake; /* as a task_sink has it, for the observer and those handlers */
 };
 
 /* RUN_FAILURES means too many of them. The error is set unless the round is done. For a scratch

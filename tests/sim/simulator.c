@@ -146,15 +146,16 @@ static void dispatch(struct world *world)
         world->result.finished = action.kind == ACTION_FINISH;
         if (action.kind == ACTION_WAIT || action.kind == ACTION_FINISH)
             return;
-        if (action.kind == ACTION_SEND) {
+        if (action.kind != ACTION_RECALL) {
             struct list *batch = &event.tasks;
             event.kind = BATCH_ARRIVES;
-            while (batch->count < action.count && world->returned.count > 0)
+            while (batch->count < action.count && action.kind == ACTION_SEND_RETURNED)
                 push(world, batch, take_first(world, &world->returned));
             while (batch->count < action.count && world->issued < world->given->tasks)
                 push(world, batch, world->issued++);
-            scheduler_sent(world->scheduler, action.worker, batch->count,
-                           batch->count < action.count);
+            if (batch->count < action.count)
+                scheduler_supply(world->scheduler, SUPPLY_ENDED);
+            scheduler_sent(world->scheduler, action, batch->count);
             if (batch->count == 0)
                 continue;
         }

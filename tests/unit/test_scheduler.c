@@ -85,10 +85,10 @@ static void every_worker_gets_one_task_before_any_gets_two(void **state)
     struct scheduler *scheduler = scheduler_new(3);
     for (uint32_t turn = 0; turn < 6; turn++) {
         const struct action action = scheduler_next(scheduler);
-        assert_int_equal(action.kind, ACTION_SEND);
+        assert_int_equal(action.kind, ACTION_SEND_NEW);
         assert_int_equal(action.worker, turn % 3);
         assert_int_equal(action.count, 1);
-        scheduler_sent(scheduler, action.worker, 1, false);
+        scheduler_sent(scheduler, action, 1);
     }
     assert_int_equal(scheduler_next(scheduler).kind, ACTION_WAIT);
     scheduler_free(scheduler);
@@ -99,8 +99,9 @@ static void large_results_keep_batches_small(void **state)
     (void)state;
     struct scheduler *scheduler = scheduler_new(1);
     for (int turn = 0; turn < 5; turn++) {
-        assert_int_equal(scheduler_next(scheduler).count, 1);
-        scheduler_sent(scheduler, 0, 1, false);
+        const struct action action = scheduler_next(scheduler);
+        assert_int_equal(action.count, 1);
+        scheduler_sent(scheduler, action, 1);
         scheduler_finished(scheduler, 0, 1, 1e-6, 64 << 20);
     }
     scheduler_free(scheduler);

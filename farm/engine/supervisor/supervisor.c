@@ -271,10 +271,12 @@ bool supervisor_step(struct supervisor *supervisor)
     return news;
 }
 
-void supervisor_wait(const struct supervisor *supervisor, double seconds)
+void supervisor_wait(const struct supervisor *supervisor, double seconds, const struct pollfd *wake)
 {
     const struct process *process = &supervisor->process;
-    struct pollfd fds[3] = {{.fd = -1}, {.fd = -1}, {.fd = -1}};
+    struct pollfd fds[4] = {{.fd = -1}, {.fd = -1}, {.fd = -1}, {.fd = -1}};
+    if (wake)
+        fds[3] = *wake;
     seconds = fmin(seconds, supervisor->rules.memory > 0 ? memory_interval : report_age / 2);
     if (is_alive(supervisor)) {
         const bool hearing = !is_full(supervisor) && !is_mid_record(supervisor);
@@ -285,7 +287,7 @@ void supervisor_wait(const struct supervisor *supervisor, double seconds)
         seconds = fmin(seconds, seconds_to_timeout(supervisor, process->channel->since));
     }
     const struct timespec span = clock_span(fmax(seconds, 0));
-    ppoll(fds, 3, &span, NULL);
+    ppoll(fds, 4, &span, NULL);
 }
 
 bool supervisor_take_report(struct supervisor *supervisor, struct buffer *report)

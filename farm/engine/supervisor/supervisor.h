@@ -5,6 +5,8 @@
  * job's rules, replaces an interpreter that dies, and retries or fails the task that it was on.
  * Only supervisor_wait, supervisor_halt, supervisor_end and supervisor_free block. */
 
+#include <poll.h>
+
 #include "engine/supervisor/options.h"
 #include "wire/channel.h"
 
@@ -36,8 +38,10 @@ void supervisor_answer(struct supervisor *supervisor, uint64_t serial, struct by
 /* Does what is due. Returns whether the interpreter had anything to say. */
 bool supervisor_step(struct supervisor *supervisor);
 
-/* Sleeps until supervisor_step has something to do, for at most `seconds`. */
-void supervisor_wait(const struct supervisor *supervisor, double seconds);
+/* Sleeps until supervisor_step has something to do, or one of the events in `wake`, which may be
+ * NULL, has come, for at most `seconds`. */
+void supervisor_wait(const struct supervisor *supervisor, double seconds,
+                     const struct pollfd *wake);
 
 /* Swaps a report that is due into `report`, which must be empty. Until its reports are taken, a
  * supervisor holds the interpreter back. */
