@@ -31,7 +31,10 @@ note_condition <- function(condition) {
       return()
     }
     from <- signaller(frame)
-    if (identical(from, signalCondition) || identical(from, warning)) {
+    if (identical(from, warning)) {
+      return(if (!inherits(condition, "warning")) note_warning(condition))
+    }
+    if (identical(from, signalCondition)) {
       state$signalled <- condition
       return()
     }
@@ -42,7 +45,7 @@ note_condition <- function(condition) {
   }
   calls <- sys.calls()
   state$calls <- calls[seq_along(calls) > state$depth & seq_along(calls) < frame]
-  signalCondition(structure(list(cause = condition), class = "rankfarm_task_failed"))
+  stop(structure(list(message = "", cause = condition), class = c("task_failed", "condition")))
 }
 
 # Serialised, so that C can still read the rest of a failure's details. R's own errors may hold the

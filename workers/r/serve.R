@@ -88,7 +88,7 @@ serve <- function(why) {
   repeat {
     ended <- tryCatch(
       withCallingHandlers(serve_jobs(), condition = note_condition, warning = note_warning),
-      rankfarm_task_failed = function(failed) fail(failed$cause),
+      task_failed = function(failed) fail(failed$cause),
       stackOverflowError = fail # which calling handlers do not get to see
     )
     if (isTRUE(ended)) break
