@@ -1,10 +1,4 @@
-/* Reads any bytes as a table. The first byte chooses the flags. From a build folder:
- *
- *     clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
- *         $(find ../farm/base ../farm/wire ../farm/table -name '*.c') ../tests/fuzz/table.c \
- *         -I../farm -lcsv -ljansson -lz -lm -o fuzz-table
- *     ./fuzz-table -close_fd_mask=2 -max_total_time=120
- */
+/* Reads any bytes as a table. The first byte chooses the flags. */
 
 #include <stdio.h>
 #include <stdlib.h>

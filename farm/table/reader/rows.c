@@ -1,46 +1,54 @@
 #include "table/reader/rows.h"
 
-#include <csv.h>
 #include <stdlib.h>
 
 #include "table/reader/source.h"
 #include "table/reader/word.h"
 
-/* libcsv reports neither lines nor which cells were quoted, and cannot be paused. So it is fed up
- * to each line end and each quote, where its state can be read. */
+/* Cells are not copied: they point into a window on the file, which holds the current row whole and
+ * ends with the only NUL. Places count from the row's start, so they stay right when it moves. */
 
-enum { STRICT = CSV_STRICT | CSV_STRICT_FINI };
+/* Quotes and line breaks can be written with two bytes for one, and cells can be padded. */
+enum { MOST_BYTES_FOR_ONE = 3 };
 
 struct rows {
     const char *path;
     struct source *source;
-    struct csv_parser parser;
+    struct buffer window;
     struct pass {
-        struct bytes rest; /* of the source's piece */
+        bool ends_plain[256]; /* the bytes that end a cell without quotes */
+        uint8_t separator;
         uint32_t skip;
+        uint8_t *row;
+        uint64_t row_offset;   /* in the file */
+        uint64_t after_return; /* the offset after the latest CR, or 0 */
+        size_t at;
+        size_t cell; /* where the current cell starts */
         uint32_t line;
         uint32_t row_line;
         uint32_t quote_line; /* where the current cell's quote opened, or 0 */
-        bool after_return;
         bool has_line_feeds;
-        bool row_done;
-        bool cell_too_large;
         bool ended;
+        bool failed;
     } pass;
-    struct buffer text;  /* of the row's cells, one after another */
-    struct buffer cells; /* struct csv_cell */
+    struct error error;
     size_t count;
+    uint32_t starts[ROWS_MOST_COLUMNS];
+    struct csv_cell cells[ROWS_MOST_COLUMNS];
 };
+
+static const bool ENDS_LINE[256] = {['\0'] = true, ['\n'] = true, ['\r'] = true};
+static const bool ENDS_QUOTED[256] = {['\0'] = true, ['\n'] = true, ['\r'] = true, ['"'] = true};
 
 struct rows *rows_open(const char *path, const char *encoding, struct error *error)
 {
     struct rows *rows = calloc(1, sizeof *rows);
-    if (!rows) {
+    if (!rows || !buffer_reserve(&rows->window, 1)) {
+        free(rows);
         error_memory(error);
         return NULL;
     }
     rows->path = path;
-    csv_init(&rows->parser, STRICT);
     rows->source = source_open(path, encoding, error);
     if (rows->source)
         return rows;
@@ -51,172 +59,237 @@ struct rows *rows_open(const char *path, const char *encoding, struct error *err
 void rows_start(struct rows *rows, char separator, uint32_t skip)
 {
     source_rewind(rows->source);
-    csv_free(&rows->parser);
-    csv_init(&rows->parser, STRICT);
-    csv_set_delim(&rows->parser, (unsigned char)separator);
-    csv_set_blk_size(&rows->parser, 16 << 10);
-    rows->pass = (struct pass){.skip = skip, .line = 1};
+    rows->window.size = 0;
+    rows->window.data[0] = '\0';
+    struct pass *pass = &rows->pass;
+    *pass = (struct pass){
+        .separator = (uint8_t)separator, .skip = skip, .row = rows->window.data, .line = 1};
+    memcpy(pass->ends_plain, ENDS_LINE, sizeof ENDS_LINE);
+    pass->ends_plain[pass->separator] = true;
 }
 
-/* A line break inside a cell is LF, whichever system saved the file. */
-static size_t unify_breaks(uint8_t *text, size_t size, bool keep_returns)
+/* The first fault ends the pass as the end of the file would, and is the one that is reported. */
+#define FAIL(rows, ...)                                                                            \
+    ((rows)->pass.failed = (rows)->pass.failed || !error_set(&(rows)->error, __VA_ARGS__))
+
+static void check_cell_size(struct rows *rows, size_t size)
+{
+    const uint32_t quote_line = rows->pass.quote_line;
+    if (size > ROWS_LARGEST_CELL)
+        FAIL(rows, "%s line %u: a cell is larger than the limit of %d MiB%s", rows->path,
+             quote_line ? quote_line : rows->pass.row_line, ROWS_LARGEST_CELL >> 20,
+             quote_line ? "; is its quote never closed?" : "");
+}
+
+static void check_row_size(struct rows *rows, size_t size)
+{
+    if (size > ROWS_LARGEST_ROW)
+        FAIL(rows, "%s line %u: the row is larger than the limit of %d MiB", rows->path,
+             rows->pass.row_line, ROWS_LARGEST_ROW >> 20);
+}
+
+/* At the window's end: drops the rows before this one and appends a piece, if there is one. */
+static bool refill(struct rows *rows)
+{
+    struct pass *pass = &rows->pass;
+    struct buffer *window = &rows->window;
+    check_cell_size(rows, (pass->at - pass->cell) / MOST_BYTES_FOR_ONE);
+    check_row_size(rows, pass->at / MOST_BYTES_FOR_ONE);
+    if (pass->ended || pass->failed)
+        return false;
+    struct bytes piece;
+    struct error cause;
+    const enum source_status status = source_next(rows->source, &piece, &cause);
+    if (status == SOURCE_NOT_TEXT)
+        FAIL(rows, "%s line %u: %s", rows->path, pass->line, cause.text);
+    else if (status == SOURCE_FAILED)
+        FAIL(rows, "%s", cause.text);
+    else if (status == SOURCE_END)
+        pass->ended = true;
+    if (status != SOURCE_TEXT)
+        return false;
+    const size_t row = (size_t)(pass->row - window->data);
+    if (!buffer_reserve(window, piece.size + 1))
+        return !FAIL(rows, "out of memory");
+    if (row > 0)
+        buffer_drop(window, row);
+    buffer_add_bytes(window, piece);
+    window->data[window->size] = '\0';
+    pass->row = window->data;
+    return true;
+}
+
+/* The next byte, or NUL at the end. */
+static inline uint8_t peek(struct rows *rows)
+{
+    const struct pass *pass = &rows->pass;
+    return pass->row[pass->at] || refill(rows) ? pass->row[pass->at] : '\0';
+}
+
+/* Moves to the next byte of the set, and returns it. */
+static inline uint8_t find(struct rows *rows, const bool set[256])
+{
+    struct pass *pass = &rows->pass;
+    do {
+        const uint8_t *byte = pass->row + pass->at;
+        while (!set[*byte])
+            byte++;
+        pass->at = (size_t)(byte - pass->row);
+        if (*byte)
+            return *byte;
+    } while (refill(rows));
+    return '\0';
+}
+
+static inline uint8_t pass_blanks(struct rows *rows)
+{
+    uint8_t byte;
+    while (((byte = peek(rows)) == ' ' || byte == '\t') && byte != rows->pass.separator)
+        rows->pass.at++;
+    return byte;
+}
+
+/* Moves past a CR or LF. The two in that order end one line. */
+static inline void pass_break(struct rows *rows, uint8_t byte)
+{
+    struct pass *pass = &rows->pass;
+    const uint64_t offset = pass->row_offset + pass->at++;
+    pass->line += byte == '\r' || offset == 0 || offset != pass->after_return;
+    if (byte == '\r')
+        pass->after_return = offset + 1;
+    else
+        pass->has_line_feeds = true;
+    if (pass->line > ROWS_MOST_LINES)
+        FAIL(rows, "%s has more than the limit of %d lines", rows->path, ROWS_MOST_LINES);
+}
+
+static inline void add_cell(struct rows *rows, struct bytes text, bool quoted)
+{
+    check_cell_size(rows, text.size);
+    if (rows->count == ROWS_MOST_COLUMNS) {
+        FAIL(rows, "%s line %u: the row has more than the limit of %d columns", rows->path,
+             rows->pass.row_line, ROWS_MOST_COLUMNS);
+        return;
+    }
+    rows->starts[rows->count] = (uint32_t)(text.data - rows->pass.row);
+    rows->cells[rows->count++] = (struct csv_cell){{NULL, text.size}, quoted};
+}
+
+/* Makes "" one quote, and a line break LF, whichever system saved the file. */
+static size_t unescape(uint8_t *text, size_t size, bool keep_returns)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < size; i++)
-        if (text[i] != '\r' || i + 1 == size || text[i + 1] != '\n')
-            text[kept++] = text[i] == '\r' && !keep_returns ? '\n' : text[i];
+    for (size_t i = 0; i < size; i++) {
+        i += text[i] == '"' || (text[i] == '\r' && text[i + 1] == '\n');
+        text[kept++] = text[i] == '\r' && !keep_returns ? '\n' : text[i];
+    }
     return kept;
 }
 
-static void on_cell(void *text, size_t size, void *context)
-{
-    struct rows *rows = context;
-    struct pass *pass = &rows->pass;
-    if (pass->quote_line && pass->quote_line != pass->line)
-        size = unify_breaks(text, size, pass->has_line_feeds);
-    pass->cell_too_large |= size > ROWS_LARGEST_CELL;
-    struct bytes cell = {text, size};
-    if (!pass->quote_line) /* libcsv leaves no-break spaces */
-        cell = word_trim(cell);
-    if (buffer_reserve(&rows->cells, sizeof(struct csv_cell))) {
-        ((struct csv_cell *)rows->cells.data)[rows->count++] =
-            (struct csv_cell){{NULL, cell.size}, pass->quote_line != 0};
-        rows->cells.size += sizeof(struct csv_cell);
-    }
-    buffer_add_bytes(&rows->text, cell);
-    pass->quote_line = 0;
-}
-
-static void on_row(int end, void *context)
-{
-    struct rows *rows = context;
-    (void)end;
-    rows->pass.row_done = true;
-}
-
-static bool check_limits(const struct rows *rows, struct error *error)
+static void check_cell_ends(struct rows *rows, uint8_t next)
 {
     const struct pass *pass = &rows->pass;
-    if (pass->cell_too_large || rows->parser.entry_pos > ROWS_LARGEST_CELL + 1)
-        return error_set(error, "%s line %u: a cell is larger than the limit of %d MiB%s",
-                         rows->path, pass->quote_line ? pass->quote_line : pass->row_line,
-                         ROWS_LARGEST_CELL >> 20,
-                         pass->quote_line ? "; is its quote never closed?" : "");
-    if (rows->text.size > ROWS_LARGEST_ROW)
-        return error_set(error, "%s line %u: the row is larger than the limit of %d MiB",
-                         rows->path, pass->row_line, ROWS_LARGEST_ROW >> 20);
-    if (rows->count > ROWS_MOST_COLUMNS)
-        return error_set(error, "%s line %u: the row has more than the limit of %d columns",
-                         rows->path, pass->row_line, ROWS_MOST_COLUMNS);
-    if (pass->line > ROWS_MOST_LINES)
-        return error_set(error, "%s has more than the limit of %d lines", rows->path,
-                         ROWS_MOST_LINES);
-    return !(rows->text.failed || rows->cells.failed) || error_memory(error);
-}
-
-static bool feed(struct rows *rows, const uint8_t *text, size_t size, struct error *error)
-{
-    const struct pass *pass = &rows->pass;
-    if (csv_parse(&rows->parser, text, size, on_cell, on_row, rows) == size)
-        return true;
-    if (csv_error(&rows->parser) != CSV_EPARSE)
-        return error_memory(error);
+    if (pass->ends_plain[next])
+        return;
     if (pass->quote_line != pass->line)
-        return error_set(
-            error,
-            "%s line %u: a quote opens here and is not closed (the next quote, in line "
-            "%u, does not end a cell)",
-            rows->path, pass->quote_line, pass->line);
-    return error_set(
-        error,
-        "%s line %u: text follows a closing quote; inside a quoted cell, write a quote "
-        "as \"\"",
-        rows->path, pass->line);
+        FAIL(rows,
+             "%s line %u: a quote opens here and is not closed (the next quote, in line %u, does "
+             "not end a cell)",
+             rows->path, pass->quote_line, pass->line);
+    else
+        FAIL(rows,
+             "%s line %u: text follows a closing quote; inside a quoted cell, write a quote as "
+             "\"\"",
+             rows->path, pass->line);
 }
 
-/* A quote inside an unquoted cell, as in 5" disk, is plain text. */
-static bool feed_quote(struct rows *rows, struct error *error)
-{
-    csv_set_opts(&rows->parser, rows->parser.quoted ? STRICT : 0);
-    const bool ok = feed(rows, (const uint8_t *)"\"", 1, error);
-    csv_set_opts(&rows->parser, STRICT);
-    if (rows->parser.quoted && !rows->pass.quote_line)
-        rows->pass.quote_line = rows->pass.line;
-    return ok;
-}
-
-/* Consumes the piece up to and including its next line end or quote. */
-static bool step(struct rows *rows, struct error *error)
+/* This and read_plain return the byte after the cell. */
+static uint8_t read_quoted(struct rows *rows)
 {
     struct pass *pass = &rows->pass;
-    const uint8_t *text = pass->rest.data;
-    const size_t size = strcspn((const char *)text, "\n\r\"");
-    const uint8_t stop = text[size];
-    pass->rest = word_after(pass->rest, size + (stop != '\0'));
-    if (pass->line > pass->skip) {
-        if (!feed(rows, text, size + (stop == '\n' || stop == '\r'), error) ||
-            (stop == '"' && !feed_quote(rows, error)))
-            return false;
+    pass->quote_line = pass->line;
+    pass->cell = ++pass->at;
+    bool escaped = false;
+    for (;; escaped = true) {
+        const uint8_t byte = find(rows, ENDS_QUOTED);
+        if (byte == '\0') {
+            FAIL(rows, "%s line %u: a quote opens here and is never closed", rows->path,
+                 pass->quote_line);
+            return byte;
+        }
+        if (byte != '"') {
+            pass_break(rows, byte);
+            continue;
+        }
+        pass->at++;
+        if (peek(rows) != '"')
+            break;
+        pass->at++;
     }
-    if (stop == '\r' || (stop == '\n' && (size > 0 || !pass->after_return)))
-        pass->line++;
-    pass->has_line_feeds |= stop == '\n';
-    pass->after_return = stop == '\r';
-    return check_limits(rows, error);
+    uint8_t *text = pass->row + pass->cell;
+    const size_t size = pass->at - 1 - pass->cell;
+    add_cell(rows,
+             (struct bytes){text, escaped ? unescape(text, size, pass->has_line_feeds) : size},
+             true);
+    const uint8_t next = pass_blanks(rows);
+    check_cell_ends(rows, next);
+    pass->quote_line = 0;
+    return next;
 }
 
-static bool refill(struct rows *rows, struct error *error)
+/* A quote inside such a cell, as in 5" disk, is text. */
+static inline uint8_t read_plain(struct rows *rows)
 {
     struct pass *pass = &rows->pass;
-    const enum source_status status = source_next(rows->source, &pass->rest, error);
-    if (status == SOURCE_NOT_TEXT) {
-        const struct error cause = *error;
-        return error_set(error, "%s line %u: %s", rows->path, pass->line, cause.text);
-    }
-    if (status != SOURCE_END)
-        return status == SOURCE_TEXT;
-    pass->ended = true;
-    if (csv_fini(&rows->parser, on_cell, on_row, rows) != 0)
-        return error_set(error, "%s line %u: a quote opens here and is never closed", rows->path,
-                         pass->quote_line);
-    return check_limits(rows, error);
+    const uint8_t next = find(rows, pass->ends_plain);
+    add_cell(rows, word_trim((struct bytes){pass->row + pass->cell, pass->at - pass->cell}), false);
+    return next;
 }
 
-/* Reads one row, empty or not. At the end of the file it has no cells. */
-static bool read_row(struct rows *rows, struct error *error)
+/* Reads up to the next line break outside quotes. A line that is skipped has no cells. */
+static void read_row(struct rows *rows)
 {
     struct pass *pass = &rows->pass;
-    rows->count = rows->cells.size = rows->text.size = 0;
-    pass->row_done = false;
-    while (!pass->row_done && !pass->ended) {
-        if (rows->count == 0 && !pass->quote_line)
-            pass->row_line = pass->line;
-        if (!(pass->rest.size > 0 ? step(rows, error) : refill(rows, error)))
-            return false;
+    pass->row += pass->at;
+    pass->row_offset += pass->at;
+    pass->row_line = pass->line;
+    rows->count = pass->at = pass->cell = 0;
+    uint8_t next;
+    if (pass->line <= pass->skip) {
+        next = find(rows, ENDS_LINE);
+    } else {
+        while ((next = pass_blanks(rows) == '"' ? read_quoted(rows) : read_plain(rows)) ==
+                   pass->separator &&
+               !pass->failed)
+            pass->cell = ++pass->at;
     }
-    return true;
+    if (next != '\0' && !pass->failed)
+        pass_break(rows, next);
 }
 
 int rows_next(struct rows *rows, struct csv_row *row, struct error *error)
 {
-    const uint32_t next_line = rows->pass.line;
-    do {
-        if (!read_row(rows, error))
-            return -1;
-        if (rows->count == 0)
-            return 0;
-    } while (rows->text.size == 0);
-    struct csv_cell *cells = (struct csv_cell *)rows->cells.data;
-    *row = (struct csv_row){cells, rows->count, 0, rows->pass.row_line,
-                            rows->pass.row_line > next_line};
-    const uint8_t *text = rows->text.data;
-    for (size_t i = 0; i < rows->count; i++) {
-        cells[i].text.data = text;
-        text += cells[i].text.size;
-        if (cells[i].text.size > 0)
-            row->extent = i + 1;
+    const struct pass *pass = &rows->pass;
+    const uint32_t next_line = pass->line;
+    size_t extent = 0;
+    while (extent == 0 && !pass->ended && !pass->failed) {
+        read_row(rows);
+        size_t size = 0;
+        for (size_t i = 0; i < rows->count; i++) {
+            rows->cells[i].text.data = pass->row + rows->starts[i];
+            size += rows->cells[i].text.size;
+            if (rows->cells[i].text.size > 0)
+                extent = i + 1;
+        }
+        check_row_size(rows, size);
     }
-    return 1;
+    if (pass->failed) {
+        *error = rows->error;
+        return -1;
+    }
+    *row = (struct csv_row){rows->cells, rows->count, extent, pass->row_line,
+                            pass->row_line > next_line};
+    return extent > 0;
 }
 
 void rows_close(struct rows *rows)
@@ -224,8 +297,6 @@ void rows_close(struct rows *rows)
     if (!rows)
         return;
     source_close(rows->source);
-    csv_free(&rows->parser);
-    buffer_free(&rows->text);
-    buffer_free(&rows->cells);
+    buffer_free(&rows->window);
     free(rows);
 }

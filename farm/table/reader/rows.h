@@ -1,7 +1,8 @@
 #ifndef READER_ROWS_H
 #define READER_ROWS_H
 
-/* Splits a file into rows of cells with libcsv, counts its lines and enforces the limits. */
+/* Splits a file into rows of cells as RFC 4180 does, counts its lines and enforces the limits. A
+ * line ends with LF, CR or both. Blanks around a cell, or around its quotes, are dropped. */
 
 #include "base/buffer.h"
 #include "base/error.h"
