@@ -1,11 +1,12 @@
-# The source tarball, and the R tarball, which carries the first inside it.
+# The source tarball, and the R tarball, which carries the first in place of its links to
+# the sources.
 
 .PHONY: dist source-tarball r-tarball check-r
 
 SOURCE_TARBALL = rankfarm-$(VERSION).tar.gz
 R_TARBALL = rankfarm_$(VERSION).tar.gz
 DISTRIBUTED = .ci .clang-format .clang-tidy .gitignore .lintr COPYING Makefile.in README.md bench \
-              config.h.in configure configure.ac docs examples farm make tests workers
+              config.h.in configure configure.ac conda docs examples farm make tests workers
 
 dist: source-tarball r-tarball
 
@@ -16,9 +17,7 @@ source-tarball:
 
 r-tarball: source-tarball
 	@rm -rf obj/dist && mkdir -p obj/dist && cp -R $(srcdir)/farm/rpackage obj/dist/rankfarm
-	@mkdir -p obj/dist/rankfarm/tools && cp $(SOURCE_TARBALL) obj/dist/rankfarm/tools/source.tar.gz
-	@install $(srcdir)/make/r-configure obj/dist/rankfarm/configure
-	@printf '#!/bin/sh\nrm -rf core inst/bin\n' | install /dev/stdin obj/dist/rankfarm/cleanup
+	@rm -r obj/dist/rankfarm/tools/source && cp $(SOURCE_TARBALL) obj/dist/rankfarm/tools/source.tar.gz
 	cd obj/dist && MAKEFLAGS= '$(R)' CMD build rankfarm >/dev/null && mv $(R_TARBALL) ../..
 
 # A note fails it too. The checks that need the network are off.

@@ -37,6 +37,14 @@ runs_from() {
     runs_from_r "$1/lib/R/library"
 }
 
+make_origin() {
+    mkdir origin
+    tar xf "$BATS_FILE_TMPDIR"/rankfarm-*.tar.gz -C origin --strip-components=1
+    git -C origin init -q
+    git -C origin add .
+    git -C origin -c user.name=test -c user.email=test@example.invalid commit -qm 'The sources'
+}
+
 @test "the source tarball builds out of tree, with spaces in every path" {
     mkdir 'the source' 'the build'
     tar xf "$BATS_FILE_TMPDIR"/rankfarm-*.tar.gz -C 'the source' --strip-components=1
@@ -54,11 +62,7 @@ runs_from() {
 }
 
 @test "a clone of a git URL builds in its tree, which stays clean, and the installation can move" {
-    mkdir origin
-    tar xf "$BATS_FILE_TMPDIR"/rankfarm-*.tar.gz -C origin --strip-components=1
-    git -C origin init -q
-    git -C origin add .
-    git -C origin -c user.name=test -c user.email=test@example.invalid commit -qm 'The sources'
+    make_origin
     git clone -q "file://$PWD/origin" clone
     (cd clone && ./configure --quiet --prefix="$BATS_TEST_TMPDIR/first" && make -s && make -s install)
     [[ -z $(git -C clone status --porcelain) ]]
@@ -69,9 +73,13 @@ runs_from() {
     runs_from "$PWD/second"
 }
 
-@test "the R tarball builds all that it needs" {
+@test "remotes installs the R package from a git URL" {
+    "$R" --no-echo -e 'library(remotes)' || skip "the R package remotes is not installed"
+    make_origin
     mkdir 'my library'
-    "$R" CMD INSTALL -l 'my library' "$BATS_FILE_TMPDIR"/rankfarm_*.tar.gz
+    "$R" --no-echo -e "remotes::install_git('file://$PWD/origin', subdir = 'farm/rpackage'," \
+        -e "lib = 'my library', dependencies = FALSE, upgrade = FALSE, repos = character())"
+    rm -rf origin
     runs_from_r "$PWD/my library"
 }
 
@@ -90,12 +98,23 @@ runs_from() {
     [[ $(find . ! -type d) == ./farm/lib/R/library/other/DESCRIPTION ]]
 }
 
-@test "configure names all that is missing, with its Debian package" {
-    mkdir broken
-    echo '#error' >broken/csv.h
-    run -1 "$ROOT/configure" --quiet CPPFLAGS=-Ibroken MPICC=no-such-mpicc --with-r=no-such-R
-    says 'libcsv with csv.h (Debian package libcsv-dev)'
-    says 'no-such-mpicc (Debian package libopenmpi-dev or libmpich-dev)'
-    says 'no-such-R (Debian package r-base-dev)'
-    [[ $output != *jansson* && ! -e Makefile ]]
+@test "configure names all that is missing or too old, with its packages" {
+    mkdir old
+    printf '#include_next <jansson.h>\n#undef JANSSON_MINOR_VERSION\n#define JANSSON_MINOR_VERSION 12\n' \
+        >old/jansson.h
+    run -1 "$ROOT/configure" --quiet CPPFLAGS="-Iold ${CPPFLAGS-}" MPICC=no-such-mpicc --with-r=no-such-R
+    says 'Jansson 2.13 or later (Debian: libjansson-dev; RHEL: jansson-devel; conda-forge: jansson)'
+    says 'no-such-mpicc (Debian: libopenmpi-dev or libmpich-dev;'
+    says 'no-such-R (Debian: r-base-dev; RHEL: R-core-devel; conda-forge: r-base)'
+    [[ $output != *zlib* && ! -e Makefile ]]
+}
+
+@test "configure takes an R that needs its module's library path, and says when R does not start" {
+    # shellcheck disable=SC2016 # for the wrapper
+    printf '#!/bin/bash\n[[ $LD_LIBRARY_PATH == *module/lib* ]] || exit 127\nexec %q "$@"\n' "$R" >R
+    chmod +x R
+    run -1 "$ROOT/configure" --quiet --with-r="$PWD/R"
+    says "an R that starts, as $PWD/R does not"
+    LD_LIBRARY_PATH=$PWD/module/lib "$ROOT/configure" --quiet --with-r="$PWD/R"
+    grep "BUILD_R_LIBRARY_PATH .*$PWD/module/lib" config.h
 }
