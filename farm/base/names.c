@@ -1,20 +1,27 @@
 #include "base/names.h"
 
+#include <iconv.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
 
-enum { LONGEST = 256 };
+enum { LONGEST = 256, LONGEST_SPELLING = 8 };
 
-/* Lower case without spaces, as UTF-8 whatever the locale. Empty if too long or not UTF-8. */
-static size_t fold(const char *name, wchar_t folded[LONGEST])
+/* Returns the thread's locale so far. */
+static locale_t use_utf8(void)
 {
     static locale_t utf8; /* made once and kept */
     if (!utf8)
         utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    const locale_t before = uselocale(utf8);
+    return uselocale(utf8);
+}
+
+/* Lower case without spaces, as UTF-8 whatever the locale. Empty if too long or not UTF-8. */
+static size_t fold(const char *name, wchar_t folded[LONGEST])
+{
+    const locale_t before = use_utf8();
     const size_t length = mbstowcs(folded, name, LONGEST);
     size_t kept = 0;
     for (size_t i = 0; length < LONGEST && i < length; i++)
@@ -37,6 +44,40 @@ int names_find(const char *const *names, size_t count, const char *wanted)
         if (fold(names[i], name) == length && wmemcmp(name, target, length) == 0)
             found = found == NAME_ABSENT ? (int)i : NAME_AMBIGUOUS;
     return found;
+}
+
+/* Folds a name, and then spells in ASCII each letter that can be. */
+static void fold_accents(const char *name, wchar_t plain[LONGEST])
+{
+    wchar_t folded[LONGEST];
+    const size_t length = fold(name, folded);
+    const locale_t before = use_utf8();
+    iconv_t speller = iconv_open("ASCII//TRANSLIT", "WCHAR_T");
+    size_t kept = 0;
+    for (size_t i = 0; i < length && kept + LONGEST_SPELLING < LONGEST; i++) {
+        char ascii[LONGEST_SPELLING] = "?";
+        char *from = (char *)&folded[i];
+        char *to = ascii;
+        size_t left = sizeof *folded;
+        size_t room = sizeof ascii;
+        if (iconv(speller, &from, &left, &to, &room) == (size_t)-1 || (to > ascii && *ascii == '?'))
+            plain[kept++] = folded[i];
+        else
+            for (const char *letter = ascii; letter < to; letter++)
+                plain[kept++] = (unsigned char)*letter;
+    }
+    plain[kept] = L'\0';
+    iconv_close(speller);
+    uselocale(before);
+}
+
+bool names_contain(const char *name, const char *part)
+{
+    wchar_t whole[LONGEST];
+    wchar_t wanted[LONGEST];
+    fold_accents(name, whole);
+    fold_accents(part, wanted);
+    return strcasestr(name, part) || (*wanted && wcsstr(whole, wanted));
 }
 
 static size_t least(size_t a, size_t b)

@@ -17,7 +17,8 @@ static bool check(const struct options *options, struct error *error)
                          options->operands.items[0]);
     if (options->order && !options->by)
         return error_set(error, "--order sorts each group, so it needs --by");
-    if (options->operands.count == 1 && (!options->reps || options->by || options->key || options->seed_by))
+    if (options->operands.count == 1 &&
+        (!options->reps || options->by || options->key || options->seed_by))
         return error_set(error, "run needs a CSV file of tasks after the script, or --reps alone; "
                                 "see rankfarm run --help");
     return job_command_check(options, error);

@@ -150,7 +150,6 @@ int startup_run(const struct options *options, struct job *job,
             return supervise(options, ranks);
     }
     stop_after(options->walltime);
-    struct startup startup = {options, .job = job,
-                              .stop = &stop_signal};
+    struct startup startup = {options, .job = job, .stop = &stop_signal};
     return run_rank(&startup, lead);
 }

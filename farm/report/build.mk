@@ -1,1 +1,1 @@
-obj/farm/report/report.o: $(addprefix obj/farm/report/,page.css.inc draw.js.inc page.js.inc)
+obj/farm/report/report.o: $(patsubst $(srcdir)/%,obj/%.inc,$(wildcard $(srcdir)/farm/report/*.css $(srcdir)/farm/report/*.js))

@@ -10,6 +10,7 @@
 #include "report/status.h"
 #include "report/timeline.h"
 #include "report/times.h"
+#include "report/words.h"
 
 static const uint8_t style[] = {
 #include "farm/report/page.css.inc"
@@ -17,6 +18,10 @@ static const uint8_t style[] = {
 
 static const uint8_t drawing_script[] = {
 #include "farm/report/draw.js.inc"
+/* It uses the first. */
+#include "farm/report/chart.js.inc"
+#include "farm/report/timeline.js.inc"
+#include "farm/report/times.js.inc"
 };
 
 static const uint8_t page_script[] = {
@@ -38,6 +43,13 @@ static bool add_part(json_t *data, const char *name, json_t *part, struct error 
     return part && (json_object_set_new(data, name, part) == 0 || error_memory(error));
 }
 
+static bool add_warnings(json_t *data, const struct rundir *run, struct error *error)
+{
+    uint64_t others;
+    return add_part(data, "warnings", words_causes_json(run, causes_of_warnings(run->ledger, error), &others, error), error) &&
+           (json_object_set_new(data, "other_warnings", json_integer((json_int_t)others)) == 0 || error_memory(error));
+}
+
 static json_t *gather(const struct report *report, const struct rundir *run, struct error *error)
 {
     const struct job_kind *kind = report->kind;
@@ -46,7 +58,8 @@ static json_t *gather(const struct report *report, const struct rundir *run, str
         return NULL;
     json_object_set_new(data, "made", json_integer((json_int_t)clock_calendar()));
     json_object_set_new(data, "repeated", json_boolean(manifest_reps(run->manifest) > 0));
-    if (add_part(data, "times", times_json(run, error), error) &&
+    json_object_update(data, report->wording);
+    if (add_warnings(data, run, error) && add_part(data, "times", times_json(run, error), error) &&
         add_part(data, "timeline", timeline_json(run->ledger, error), error) &&
         (!kind->report_data ||
          add_part(data, "part", kind->report_data(run, report->match, error), error)))
@@ -58,7 +71,7 @@ static json_t *gather(const struct report *report, const struct rundir *run, str
 /* Without a '<', no text can end the script element that holds it. */
 static void put_data(struct buffer *page, const json_t *data)
 {
-    char *text = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    char *text = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(10));
     page->failed |= !text;
     for (const char *c = text; c && *c; c++)
         if (*c == '<')

@@ -9,6 +9,8 @@ struct report {
     const char *path;
     const struct job_kind *kind;
     const char *match; /* for the kind's part; may be NULL */
+    /* The run's "name", and commands: to "resume" it, if one does, and to "narrow" the report. */
+    json_t *wording;
     bool live;
 };
 

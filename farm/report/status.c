@@ -7,7 +7,7 @@
 #include "base/units.h"
 #include "report/words.h"
 
-enum { FAILURES_PRINTED = 10, FAILURES_LISTED = 100, LONGEST_MESSAGE = 4096 };
+enum { FAILURES_PRINTED = 10 };
 
 /* Of the latest round. What is not known yet is NaN. */
 struct pace {
@@ -83,43 +83,11 @@ bool status_put(struct buffer *into, const struct rundir *run, bool live, struct
     return !into->failed || error_memory(error);
 }
 
-static bool add_failure(json_t *list, const struct rundir *run, const struct failure *group,
-                        struct error *error)
-{
-    struct entry entry;
-    json_t *failure = words_task_json(run, group->task, error);
-    if (!failure || (json_array_append_new(list, failure) != 0 && !error_memory(error)) ||
-        !ledger_entry(run->ledger, group->task, &entry, error))
-        return false;
-    json_t *rest = json_pack("{sI so}", "count", (json_int_t)group->count, "message",
-                             words_json(entry.outcome.message, LONGEST_MESSAGE));
-    return json_object_update_new(failure, rest) == 0 || error_memory(error);
-}
-
-static json_t *list_failures(const struct rundir *run, uint64_t *others, struct error *error)
-{
-    struct failures failures;
-    if (!failures_collect(&failures, run->ledger, error))
-        return NULL;
-    json_t *list = json_array();
-    *others = ledger_failures(run->ledger);
-    for (size_t i = 0; i < failures.count && i < FAILURES_LISTED; i++) {
-        if (!add_failure(list, run, &failures.groups[i], error)) {
-            json_decref(list);
-            return NULL;
-        }
-        *others -= failures.groups[i].count;
-    }
-    if (!list)
-        error_memory(error);
-    return list;
-}
-
 json_t *status_json(const struct rundir *run, bool live, struct error *error)
 {
     const struct ledger *ledger = run->ledger;
     uint64_t others;
-    json_t *failures = list_failures(run, &others, error);
+    json_t *failures = words_causes_json(run, causes_of_failures(run->ledger, error), &others, error);
     if (!failures)
         return NULL;
     const struct pace pace = measure_pace(ledger, live);

@@ -2,12 +2,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/shell.h"
 #include "base/text.h"
 #include "base/units.h"
 
-enum { LONGEST_NAME = 60, LONGEST_MESSAGE = 240 };
+enum { LONGEST_NAME = 60, LONGEST_MESSAGE = 240, CAUSES_LISTED = 100, LONGEST_LISTED = 4096 };
 
 void words_count(struct buffer *into, uint64_t count, const char *noun)
 {
@@ -77,7 +78,7 @@ void words_counts(struct buffer *into, const struct ledger *ledger)
         buffer_printf(into, ", %s pending", units_count(ledger->counts[TASK_PENDING]).text);
 }
 
-static bool put_failure(struct buffer *into, const struct rundir *run, const struct failure *group,
+static bool put_failure(struct buffer *into, const struct rundir *run, const struct cause *group,
                         struct error *error)
 {
     static const char *const nouns[TASK_STATUSES] = {
@@ -101,21 +102,20 @@ static bool put_failure(struct buffer *into, const struct rundir *run, const str
 
 bool words_failures(struct buffer *into, const struct rundir *run, size_t most, struct error *error)
 {
-    struct failures failures;
-    if (!failures_collect(&failures, run->ledger, error))
-        return false;
+    struct causes *causes = causes_of_failures(run->ledger, error);
+    bool ok = causes != NULL;
     uint64_t others = ledger_failures(run->ledger);
-    for (size_t i = 0; i < failures.count && i < most; i++) {
-        if (!put_failure(into, run, &failures.groups[i], error))
-            return false;
-        others -= failures.groups[i].count;
+    for (size_t i = 0; ok && i < causes->count && i < most; i++) {
+        ok = put_failure(into, run, &causes->items[i], error);
+        others -= causes->items[i].count;
     }
-    if (others > 0) {
+    free(causes);
+    if (ok && others > 0) {
         buffer_add_text(into, "  and ");
         words_count(into, others, "task");
         buffer_add_text(into, " with other messages\n");
     }
-    return true;
+    return ok;
 }
 
 json_t *words_json(struct bytes text, size_t most)
@@ -149,4 +149,32 @@ json_t *words_task_json(const struct rundir *run, uint64_t task, struct error *e
     buffer_free(&label);
     buffer_free(&replay);
     return object;
+}
+
+static bool add_cause(json_t *list, const struct rundir *run, const struct cause *cause,
+                        struct error *error)
+{
+    struct entry entry;
+    json_t *object = words_task_json(run, cause->task, error);
+    if (!object || (json_array_append_new(list, object) != 0 && !error_memory(error)) ||
+        !ledger_entry(run->ledger, cause->task, &entry, error))
+        return false;
+    json_t *rest = json_pack("{sI sb so}", "count", (json_int_t)cause->count, "varies", cause->varies, "message",
+                             words_json(entry.outcome.message, LONGEST_LISTED));
+    return json_object_update_new(object, rest) == 0 || error_memory(error);
+}
+
+json_t *words_causes_json(const struct rundir *run, struct causes *causes, uint64_t *others, struct error *error)
+{
+    json_t *list = causes ? json_array() : NULL;
+    bool ok = causes && (list || error_memory(error));
+    *others = causes ? causes->tasks : 0;
+    for (size_t i = 0; ok && i < causes->count && i < CAUSES_LISTED; i++) {
+        ok = add_cause(list, run, &causes->items[i], error);
+        *others -= causes->items[i].count;
+    }
+    free(causes);
+    if (!ok)
+        json_decref(list);
+    return ok ? list : NULL;
 }

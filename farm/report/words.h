@@ -3,7 +3,7 @@
 
 /* What the summary, `status` and the report say alike. Text is safe to print. */
 
-#include "report/failures.h"
+#include "report/causes.h"
 #include "rundir/manifest.h"
 
 /* "1 task" or "1,200 tasks". */
@@ -30,5 +30,9 @@ bool words_failures(struct buffer *into, const struct rundir *run, size_t most,
  * has "task", "rep", "status" and "replay". */
 json_t *words_json(struct bytes text, size_t most);
 json_t *words_task_json(const struct rundir *run, uint64_t task, struct error *error);
+
+/* The first hundred causes, each as its first task with "count", "varies" and "message"; `others`
+ * is the number of tasks with other causes. Frees `causes`, which are NULL if finding them failed. */
+json_t *words_causes_json(const struct rundir *run, struct causes *causes, uint64_t *others, struct error *error);
 
 #endif

@@ -41,9 +41,10 @@ struct job_kind {
     bool (*write_files)(const struct rundir *run, struct buffer *summary, struct error *error);
 
     /* Its part of the report: a new reference, or NULL on failure, and the script that draws it.
-     * `match` narrows the part to tasks whose names contain it, and may be NULL. */
+     * With `report_matches`, a `match` narrows the part to tasks whose names contain it. */
     json_t *(*report_data)(const struct rundir *run, const char *match, struct error *error);
     struct bytes (*report_script)(void);
+    bool report_matches;
 };
 
 static inline const char *job_program(const struct job *job)

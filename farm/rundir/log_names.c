@@ -105,10 +105,11 @@ bool log_names_update(const char *log, const char *before, const char *after, st
     /* A list that is missing or damaged is being replaced, and tells nothing of the old names. */
     struct error unknown;
     struct renaming renaming = {fopen(log, "re"), .before = tasklist_open(before, &unknown)};
-    const bool numbered = renaming.log && renaming.before && tasklist_layout(renaming.before)->label_count == 0;
+    const bool numbered =
+        renaming.log && renaming.before && tasklist_layout(renaming.before)->label_count == 0;
     const bool ok = !numbered || ((renaming.after = tasklist_open(after, error)) &&
-                    (!any_moved(&renaming) ||
-                     (number_rows(&renaming, error) && rewrite(&renaming, log, error))));
+                                  (!any_moved(&renaming) || (number_rows(&renaming, error) &&
+                                                             rewrite(&renaming, log, error))));
     if (renaming.log)
         fclose(renaming.log);
     free(renaming.line);

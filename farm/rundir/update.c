@@ -156,7 +156,8 @@ static bool prepare(struct update *update, struct notice *why)
         return false;
     if (!request->job->kind->write_tasks(request->job, tasks.fd, tasks.path.text, error) ||
         !replace_files(update, error) ||
-        !log_names_update(path_join(request->folder, FILE_OUTPUT).text, tasks.path.text, tasks.scratch.text, error)) {
+        !log_names_update(path_join(request->folder, FILE_OUTPUT).text, tasks.path.text,
+                          tasks.scratch.text, error)) {
         draft_discard(&tasks);
         return false;
     }

@@ -10,12 +10,12 @@
 /* The flags as the user typed them; NULL or 0 where absent. */
 struct table_options {
     const char *path;
-    const char *by;    /* comma-separated column names, as are the next two */
-    const char *key;   /* never together with `by` */
-    const char *order; /* only with `by`, unless `whole` */
+    const char *by;      /* comma-separated column names, as are the next two */
+    const char *key;     /* never together with `by` */
+    const char *order;   /* only with `by`, unless `whole` */
     const char *seed_by; /* with `by`, only columns of it */
-    bool whole;        /* with no `by`, the whole file is one group */
-    bool series;       /* the file is to be forecast; see roles.h */
+    bool whole;          /* with no `by`, the whole file is one group */
+    bool series;         /* the file is to be forecast; see roles.h */
     const char *value;
     const char *separator;
     const char *decimal;

@@ -57,8 +57,8 @@ static bool check_key(struct table *table, const struct csv_row *row, struct has
                      table->settings.path, row->line, buffer_text(&table->fields), *earlier);
 }
 
-static bool survey_row(struct table *table, const struct csv_row *row,
-                       struct column_stats *stats, struct error *error)
+static bool survey_row(struct table *table, const struct csv_row *row, struct column_stats *stats,
+                       struct error *error)
 {
     const struct schema *schema = &table->schema;
     for (size_t i = 0; i < schema->count; i++)
@@ -96,12 +96,11 @@ static bool type_columns(struct table *table, const struct table_options *option
     struct column_stats *stats = calloc(schema->count, sizeof *stats);
     if (!stats)
         return error_memory(error);
-    const bool ok = survey(table, stats, error) &&
-                    (!options->series ||
-                     roles_assign(schema, stats, options->value, &table->columns, error)) &&
-                    typing_decide(schema->columns, stats, schema->count,
-                                  table->csv.dialect.separator, error) &&
-                    (!options->series || roles_check(schema, &table->columns, error));
+    const bool ok =
+        survey(table, stats, error) &&
+        (!options->series || roles_assign(schema, stats, options->value, &table->columns, error)) &&
+        typing_decide(schema->columns, stats, schema->count, table->csv.dialect.separator, error) &&
+        (!options->series || roles_check(schema, &table->columns, error));
     for (size_t i = 0; i < schema->count; i++) {
         table->types[i] = schema->columns[i].type;
         column_stats_free(&stats[i]);
@@ -229,7 +228,8 @@ static bool read_ahead(struct table *table, struct error *error)
             identify(&table->identity, &schema->columns[i], row.cells[i], number);
     }
     struct hash *hash = &table->next_hash;
-    return (is_known_by_cells(schema) ? identity_hash_row(&table->identity, hash) : hash_by_flags(table, row.cells, hash)) ||
+    return (is_known_by_cells(schema) ? identity_hash_row(&table->identity, hash)
+                                      : hash_by_flags(table, row.cells, hash)) ||
            error_memory(error);
 }
 
@@ -253,8 +253,7 @@ static bool next_group(struct table *table, struct hash *hash, struct error *err
     const struct csv_cell *row =
         group_frame_put(&table->frame, &table->schema, groups_cells(&table->groups, table->yielded),
                         &table->fields, error);
-    return row &&
-           (hash_by_flags(table, row, hash) || error_memory(error));
+    return row && (hash_by_flags(table, row, hash) || error_memory(error));
 }
 
 int table_next(struct table *table, struct table_task *task, struct error *error)

@@ -1,6 +1,6 @@
 #include "outputs_support.h"
 
-#include "report/failures.h"
+#include "report/causes.h"
 #include "table/columns.h"
 
 /* A named vector of 1, 2 and so on. */
@@ -156,12 +156,12 @@ static void formulas_and_escapes_are_harmless(void **state)
 static void a_common_failure_is_found_among_many_rare_ones(void **state)
 {
     (void)state;
-    enum { ROWS = 20 * FAILURES_MOST };
+    enum { ROWS = 20 * CAUSES_MOST };
     struct fixture f;
     fixture_open(&f, "{}", ROWS, NULL);
     for (int task = 0; task < ROWS; task++) {
         char rare[32];
-        snprintf(rare, sizeof rare, "rare %d", task);
+        snprintf(rare, sizeof rare, "rare %c%c%c%c", 'a' + task % 16, 'a' + task / 16 % 16, 'a' + task / 256 % 16, 'a' + task / 4096);
         const bool common = task == 5 || (task >= ROWS / 2 && task % 64 == 0);
         fixture_record(&f, task, TASK_ERROR, common ? "common" : rare);
     }

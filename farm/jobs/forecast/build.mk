@@ -1,1 +1,1 @@
-obj/farm/jobs/forecast/report/forecasts.o: obj/farm/jobs/forecast/report/series.js.inc
+obj/farm/jobs/forecast/report/forecasts.o: $(patsubst $(srcdir)/%,obj/%.inc,$(wildcard $(srcdir)/farm/jobs/forecast/report/*.js))

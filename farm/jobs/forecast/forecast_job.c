@@ -128,4 +128,5 @@ const struct job_kind forecast_kind = {
     .write_files = scores_write,
     .report_data = forecasts_json,
     .report_script = forecasts_script,
+    .report_matches = true,
 };

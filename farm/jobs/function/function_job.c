@@ -4,6 +4,8 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "jobs/distributions/distributions.h"
+
 static void put_setup(const struct job *job, struct buffer *setup)
 {
     buffer_add_bytes(setup, ((const struct function_job *)job)->setup);
@@ -31,4 +33,6 @@ const struct job_kind function_kind = {
     .put_setup = put_setup,
     .add_settings = add_settings,
     .write_tasks = copy_tasks,
+    .report_data = distributions_json,
+    .report_script = distributions_script,
 };

@@ -1,5 +1,6 @@
 #include "jobs/script/script_job.h"
 
+#include "jobs/distributions/distributions.h"
 #include "wire/value.h"
 
 static bool open_job(struct job *job, struct error *error)
@@ -89,4 +90,6 @@ const struct job_kind script_kind = {
     .put_setup = put_setup,
     .add_settings = add_settings,
     .write_tasks = write_tasks,
+    .report_data = distributions_json,
+    .report_script = distributions_script,
 };

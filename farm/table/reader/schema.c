@@ -127,14 +127,18 @@ static int compare_indexes(const void *a, const void *b)
 }
 
 /* In the file's order, so that the flag's order changes no stream. */
-static bool find_seeds(struct schema *schema, const struct table_options *options, struct error *error)
+static bool find_seeds(struct schema *schema, const struct table_options *options,
+                       struct error *error)
 {
-    if (!find_list(schema, options->seed_by, "--seed-by", schema->seeds, &schema->seed_count, error))
+    if (!find_list(schema, options->seed_by, "--seed-by", schema->seeds, &schema->seed_count,
+                   error))
         return false;
     qsort(schema->seeds, schema->seed_count, sizeof *schema->seeds, compare_indexes);
     for (size_t i = 0; options->by && i < schema->seed_count; i++)
         if (!schema->columns[schema->seeds[i]].label)
-            return error_set(error, "--seed-by: column %s is not in --by, so a group has no one value in it", schema->names[schema->seeds[i]]);
+            return error_set(
+                error, "--seed-by: column %s is not in --by, so a group has no one value in it",
+                schema->names[schema->seeds[i]]);
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/names.h"
 #include "jobs/forecast/report/series.h"
 #include "jobs/forecast/scores.h"
 #include "report/top.h"
@@ -16,6 +17,8 @@ struct choice {
     struct buffer label;
     uint64_t matching;
     struct score_means means;
+    uint64_t compared;
+    uint64_t losing;
     struct top worst;
     struct series_reader reader;
     json_t *series;
@@ -24,15 +27,15 @@ struct choice {
 static bool test_match(struct choice *choice, uint64_t task, bool *matches, struct error *error)
 {
     struct ledger *ledger = choice->run->ledger;
-    *matches = ledger_status(ledger, task) != TASK_PENDING;
-    if (!*matches || !choice->match)
+    *matches = true;
+    if (!choice->match)
         return true;
     struct row row;
     if (!tasklist_row(ledger->list, task / ledger->reps, &row, error))
         return false;
     choice->label.size = 0;
     tasklist_label(ledger->list, task / ledger->reps, &row, &choice->label);
-    *matches = strcasestr(buffer_text(&choice->label), choice->match) != NULL;
+    *matches = names_contain(buffer_text(&choice->label), choice->match);
     return !choice->label.failed || error_memory(error);
 }
 
@@ -53,8 +56,11 @@ static bool survey(struct choice *choice, struct error *error)
             return false;
         scores_read(entry.outcome.value, scores);
         scores_add(&choice->means, scores);
-        if (matches && isfinite(scores[SCORE_MASE]))
-            top_offer(&choice->worst, task, scores[SCORE_MASE]);
+        const struct comparison comparison = series_compare(scores);
+        choice->compared += isfinite(comparison.error);
+        choice->losing += comparison.loses;
+        if (matches && isfinite(comparison.error))
+            top_offer(&choice->worst, task, comparison.error);
     }
     return true;
 }
@@ -68,6 +74,7 @@ static bool add_series(struct choice *choice, uint64_t task, struct error *error
 
 static bool choose(struct choice *choice, struct error *error)
 {
+    choice->reader.share = MOST_BYTES / (choice->matching + 1);
     struct top *worst = &choice->worst;
     for (size_t i = 0; i < worst->count; i++) {
         if (!add_series(choice, worst->items[i].task, error))
@@ -99,11 +106,13 @@ json_t *forecasts_json(const struct rundir *run, const char *match, struct error
     if (survey(&choice, error) && choose(&choice, error)) {
         const struct score_means *means = &choice.means;
         /* clang-format off */
-        object = json_pack("{sO? s[o?o?o?o?] s[II] so? sI sI sO sO}",
+        object = json_pack("{sO? s[o?o?o?o?] s[II] sI sI so? sI sI sO sO}",
             "settings", json_object_get(run->manifest, "settings"),
             "scores", json_real(scores_mean(means, 0)), json_real(scores_mean(means, 1)),
                       json_real(scores_mean(means, 2)), json_real(scores_mean(means, 3)),
             "scored", (json_int_t)means->series[0], (json_int_t)means->series[1],
+            "compared", (json_int_t)choice.compared,
+            "losing", (json_int_t)choice.losing,
             "match", match ? words_json(bytes_of(match), SIZE_MAX) : NULL,
             "matching", (json_int_t)choice.matching,
             "worst", (json_int_t)choice.worst.count,
@@ -123,6 +132,7 @@ json_t *forecasts_json(const struct rundir *run, const char *match, struct error
 struct bytes forecasts_script(void)
 {
     static const uint8_t script[] = {
+#include "farm/jobs/forecast/report/forecasts.js.inc"
 #include "farm/jobs/forecast/report/series.js.inc"
     };
     return (struct bytes){script, sizeof script};

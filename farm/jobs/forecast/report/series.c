@@ -7,9 +7,14 @@
 #include "report/words.h"
 #include "table/decimal.h"
 
-/* The history drawn is this many points, or a few horizons if that is more. */
-enum { LEAST_HISTORY = 120, HORIZONS_OF_HISTORY = 4, MOST_POINTS = 4000 };
-enum { LONGEST_TEXT = 300, OTHER_BYTES = 200 };
+/* The history drawn is what the series' share of the page holds, but at least this many points and
+ * a few horizons. */
+enum { LEAST_HISTORY = 120, HORIZONS_OF_HISTORY = 4, MOST_POINTS = 20000 };
+enum { LONGEST_TEXT = 300, OTHER_BYTES = 200, POINT_BYTES = 24 };
+
+/* MASE is undefined where the history never changes, and any error there is a surprise. So that
+ * such series sort among the others, an sMAPE of this much counts as a MASE of 1. */
+#define SMAPE_FOR_ONE_MASE 10
 
 static const json_t *settings_of(const struct series_reader *reader)
 {
@@ -111,7 +116,7 @@ static json_t *read_history(struct series_reader *reader, const struct row *row,
     const double horizon = fmax(json_number_value(json_object_get(settings, "horizon")),
                                 (double)scores_holdout(reader->run->manifest));
     const size_t drawn =
-        (size_t)fmin(fmax(LEAST_HISTORY, HORIZONS_OF_HISTORY * horizon), MOST_POINTS);
+        (size_t)fmin(fmax(fmax(LEAST_HISTORY, HORIZONS_OF_HISTORY * horizon), (double)reader->share / POINT_BYTES), MOST_POINTS);
     const size_t from = grid->rows > drawn ? grid->rows - drawn : 0;
     const size_t order = grid_find(grid, member_text(settings, "order"));
     const size_t values = grid_find(grid, member_text(settings, "value"));
@@ -137,9 +142,18 @@ static json_t *list_bands(struct series_reader *reader, size_t rows, int places)
     return bands;
 }
 
-static json_t *read_forecast(struct series_reader *reader, struct bytes result,
+struct comparison series_compare(const double scores[SCORE_COUNT])
+{
+    const size_t measure = isfinite(scores[SCORE_MASE]) ? SCORE_MASE : SCORE_SMAPE;
+    const double own = scores[measure];
+    const double naive = scores[measure + SCORE_MEASURES];
+    return (struct comparison){measure == SCORE_MASE ? own : own / SMAPE_FOR_ONE_MASE, own > naive * (1 + 1e-9)};
+}
+
+static json_t *read_forecast(struct series_reader *reader, const struct outcome *outcome,
                              const struct history *history)
 {
+    const struct bytes result = outcome->value;
     struct grid *grid = &reader->grid;
     if (grid_open(grid, result) == GRID_NO_MEMORY)
         return NULL;
@@ -153,9 +167,13 @@ static json_t *read_forecast(struct series_reader *reader, struct bytes result,
     json_t *model_name = take_text(reader);
     double scores[SCORE_COUNT];
     scores_read(result, scores);
+    const struct comparison comparison = series_compare(scores);
     /* clang-format off */
-    return json_pack("{so s[o?o?o?o?] so so so}",
+    return json_pack("{so so? sb so? s[o?o?o?o?] so so so}",
         "model", model_name,
+        "error", json_real(comparison.error),
+        "loses", comparison.loses,
+        "warning", outcome->warnings ? words_json(outcome->message, LONGEST_TEXT) : NULL,
         "scores", json_real(scores[0]), json_real(scores[1]), json_real(scores[2]), json_real(scores[3]),
         "ahead", list_places(reader, 0, rows, first),
         "mean", list_numbers(reader, grid_find(grid, "mean"), 0, rows, history->places),
@@ -167,15 +185,15 @@ json_t *series_read(struct series_reader *reader, uint64_t task, struct error *e
 {
     struct ledger *ledger = reader->run->ledger;
     struct row row;
-    struct entry entry;
+    struct entry entry = {0};
     if (!tasklist_row(ledger->list, task / ledger->reps, &row, error) ||
-        !ledger_entry(ledger, task, &entry, error))
+        (ledger_status(ledger, task) != TASK_PENDING && !ledger_entry(ledger, task, &entry, error)))
         return NULL;
     struct history history = {0};
     json_t *series = read_history(reader, &row, &history);
     json_t *rest =
-        entry.outcome.status == TASK_OK
-            ? read_forecast(reader, entry.outcome.value, &history)
+        entry.outcome.status == TASK_PENDING ? json_pack("{sb}", "pending", true) : entry.outcome.status == TASK_OK
+            ? read_forecast(reader, &entry.outcome, &history)
             : json_pack("{so}", "message", words_json(entry.outcome.message, LONGEST_TEXT));
     tasklist_label(ledger->list, task / ledger->reps, &row, &reader->text);
     reader->bytes += OTHER_BYTES;

@@ -1,14 +1,16 @@
-// The forecasts: a chart for each series, and a search over them.
+// One series: its card, and the large view that a click opens.
 
-const SERIES_AT_ONCE = 12;
 const DAY = 86400;
+const POINTS_ON_A_CARD = 120;
 
 const numbers = (text) => (text ? text.split(",").map((item) => (item ? Number(item) : NaN)) : []);
 const score = (number) => (number === null ? "NA" : number.toFixed(2));
+const spell = (number) => (Number.isFinite(number) ? exact(number) : "NA");
+const seriesName = (series) => (run.part.settings.by ? series.name : run.part.settings.value);
 
-// A few pairs of a time, in seconds, and its label.
-function calendarTicks(low, high, dated) {
-    const least = (high - low) / 4.2;
+// About `room` pairs of a time, in seconds, and its label.
+function calendarTicks(low, high, dated, room) {
+    const least = (high - low) / room;
     if (least < 20 * DAY) {
         const step = clockStep(Math.max(least, dated ? DAY : 1));
         const part = (time) => (time % DAY ? [11, step < 60 ? 19 : 16] : [step < DAY ? 5 : 0, 10]);
@@ -23,138 +25,115 @@ function calendarTicks(low, high, dated) {
         .map((time) => [time, stamp(time).slice(0, step < 12 ? 7 : 4)]);
 }
 
-function extent(values, margin) {
-    const known = values.filter(Number.isFinite);
-    const low = known.reduce((a, b) => Math.min(a, b), known[0] ?? 0);
-    const high = known.reduce((a, b) => Math.max(a, b), low);
-    const extra = high > low ? (high - low) * margin : Math.abs(high) / 1000 || 1;
-    return [low - extra, high + extra];
+// Each date that has a value or a forecast, in order: `at`, `date`, `observed`, `mean`, `bounds`.
+function datesOf(series) {
+    const dates = new Map();
+    const entry = (place) => {
+        const at = place * (series.axis === "date" ? DAY : 1);
+        const date = series.axis === "number" ? String(at) : stamp(at).slice(0, series.axis === "date" ? 10 : 19);
+        return dates.get(at) ?? dates.set(at, { at, date }).get(at);
+    };
+    const [y, mean, bands] = [numbers(series.y), numbers(series.mean), (series.bands ?? []).map(numbers)];
+    numbers(series.x).forEach((place, i) => (entry(place).observed = y[i]));
+    numbers(series.ahead).forEach((place, i) => Object.assign(entry(place), { mean: mean[i], bounds: bands.map((band) => band[i]) }));
+    return [...dates.values()].filter(({ at }) => Number.isFinite(at)).sort((a, b) => a.at - b.at);
 }
 
-// A line that breaks at missing points. One that stands alone is a dot.
-function trace(chart, xs, ys) {
-    const known = (i) => Number.isFinite(xs[i]) && Number.isFinite(ys[i]);
-    return xs.map((x, i) => {
-        if (!known(i)) return "";
-        const point = `${chart.x(x).toFixed(1)} ${chart.y(ys[i]).toFixed(1)}`;
-        if (known(i - 1)) return `L${point}`;
-        return known(i + 1) ? `M${point}` : `M${point}m-1 0a1 1 0 1 0 0-.01`;
-    }).join("");
-}
+const intervals = ({ bounds }) => (run.part.settings.levels ?? []).map((level, i) =>
+    (bounds ? `${spell(bounds[2 * i])} to ${spell(bounds[2 * i + 1])}` : ""));
 
-function band(chart, xs, lower, upper) {
-    const rows = xs.map((_, i) => i).filter((i) => Number.isFinite(xs[i] + lower[i] + upper[i]));
-    const edge = (ys) => rows.map((i) => `${chart.x(xs[i]).toFixed(1)},${chart.y(ys[i]).toFixed(1)}`);
-    const points = [...edge(lower), ...edge(upper).reverse()].join(" ");
-    return svg("polygon", { class: rows.length === 1 ? "band single" : "band", points });
-}
-
-function seriesChart(series, settings) {
-    const unit = series.axis === "date" ? DAY : 1;
-    const [x, ahead] = [series.x, series.ahead].map((text) => numbers(text).map((at) => at * unit));
-    const [y, mean] = [series.y, series.mean].map(numbers);
-    const bands = (series.bands ?? []).map(numbers);
-    const span = extent([...x, ...ahead], 0.005);
-    const chart = plot(350, 170, series.name, span, extent([y, mean, ...bands].flat(), 0.05));
-    const ticks = series.axis === "number"
-        ? multiples(...span, roundStep((span[1] - span[0]) / 5)).map((at) => [at, String(at)])
-        : calendarTicks(...span, series.axis === "date");
-    for (const [at, text] of ticks) markBelow(chart.node, chart.x(at), text);
-
-    for (let i = 0; i < bands.length; i += 2) chart.node.append(band(chart, ahead, bands[i], bands[i + 1]));
-    const held = settings.holdout > 0 && ahead.length ? x.findIndex((at) => at >= ahead[0]) : -1;
-    const line = (kind, xs, ys) => chart.node.append(svg("path", { class: kind, d: trace(chart, xs, ys) }));
-    line("past", held < 0 ? x : x.slice(0, held), y);
-    if (held >= 0) line("held", x.slice(Math.max(held - 1, 0)), y.slice(Math.max(held - 1, 0)));
-    line("mean", ahead, mean);
-
-    const spell = (number) => (Number.isNaN(number) ? "NA" : exact(number));
-    explain(chart.node, (pointer) => {
-        const distance = (at) => Math.abs(chart.x(at) - pointer);
-        const at = [...x, ...ahead].reduce((a, b) => (distance(a) <= distance(b) || isNaN(b) ? a : b), NaN);
-        const [past, step] = [x.indexOf(at), ahead.indexOf(at)];
-        return [
-            series.axis === "number" ? String(at) : stamp(at).slice(0, series.axis === "date" ? 10 : 19),
-            past >= 0 && `observed ${spell(y[past])}`,
-            step >= 0 && `forecast ${spell(mean[step])}`,
-            ...(step < 0 ? [] : (settings.levels ?? []).map((level, i) =>
-                `${level}%: ${spell(bands[2 * i][step])} to ${spell(bands[2 * i + 1][step])}`)),
-        ].filter(Boolean).join("\n");
-    });
-    return chart.node;
-}
-
-function seriesCard(series, settings) {
-    const drawn = numbers(series.x).length;
-    const [smape, mase, naiveSmape, naiveMase] = (series.scores ?? []).map(score);
-    const notes = [
-        settings.holdout > 0 && series.scores &&
-            `sMAPE ${smape} (naive ${naiveSmape}), MASE ${mase} (naive ${naiveMase})`,
-        drawn < series.points && `Last ${count(drawn)} of ${count(series.points)} points`,
-    ];
-    return html("article.card",
-        html("div.row.apart", html("h3", html("bdi", settings.by ? series.name : settings.value)), html("span.soft.small", series.model)),
-        "message" in series && html("div.failed.small", "Failed: ", html("bdi", series.message)),
-        seriesChart(series, settings),
-        notes.filter(Boolean).map((note) => html("div.soft.small", note)));
-}
-
-function seriesLeftOut({ series, matching, worst, match }) {
-    const hint = "rankfarm report DIR --match TEXT";
+function describeDate(date) {
     return [
-        match !== null && html("p.soft", "Only series whose name contains “", html("bdi", match), "” are here."),
-        series.length < matching && html("p.soft",
-            `To stay small, this page draws and searches ${count(series.length)} of ${count(matching)} series: `,
-            worst > 0 && `the ${count(worst)} with the worst MASE, and `,
-            "the first in the file. results.csv has them all, and ", html("code", hint), " draws others."),
-    ].filter(Boolean);
+        date.date,
+        "observed" in date && `observed ${spell(date.observed)}`,
+        date.bounds && [`forecast ${spell(date.mean)}`, intervals(date).map((text, i) => `${run.part.settings.levels[i]}%: ${text}`)],
+    ].flat(2).filter(Boolean).join("\n");
 }
 
-function seriesLegend({ holdout, levels = [] }) {
+function band(chart, ahead, level) {
+    const known = ahead.filter(({ bounds }) => Number.isFinite(bounds[2 * level] + bounds[2 * level + 1]));
+    const edge = (side) => known.map(({ at, bounds }) => `${chart.x(at).toFixed(1)},${chart.y(bounds[2 * level + side]).toFixed(1)}`);
+    const points = [...edge(0), ...edge(1).reverse()].join(" ");
+    chart.node.append(svg("polygon", { class: known.length === 1 ? "band single" : "band", points }));
+}
+
+function seriesChart(dates, axis, width, height) {
+    const span = extent(dates.map(({ at }) => at), 0.005);
+    const chart = plot(width, height, span, extent(dates.flatMap(({ observed, mean, bounds }) => [observed, mean, ...(bounds ?? [])]), 0.05));
+    const ticks = axis === "number"
+        ? multiples(...span, roundStep((span[1] - span[0]) / chart.room)).map((at) => [at, String(at)])
+        : calendarTicks(...span, axis === "date", chart.room);
+    for (const [at, text] of ticks) markBelow(chart, at, text);
+
+    const ahead = dates.filter(({ bounds }) => bounds);
+    const past = dates.slice(0, ahead.length ? dates.indexOf(ahead[0]) : dates.length);
+    const line = (style, some, member) => trace(chart, style, some.map(({ at }) => at), some.map((date) => date[member]));
+    run.part.settings.levels?.forEach((_, level) => band(chart, ahead, level));
+    line("past", past, "observed");
+    if (run.part.settings.holdout > 0 && ahead.length) line("held", dates.slice(Math.max(past.length - 1, 0)), "observed");
+    line("mean", ahead, "mean");
+    const heightOf = ({ observed, mean }) => chart.y([observed, mean].find(Number.isFinite)) || chart.bottom;
+    return { node: chart.node, points: dates.map((date) => ({ x: chart.x(date.at), y: heightOf(date), text: describeDate(date) })) };
+}
+
+function seriesNotes(series, drawn) {
+    const [smape, mase, naiveSmape, naiveMase] = (series.scores ?? []).map(score);
+    return [
+        series.pending && html("div.stopped.small", "Pending: it has not been forecast yet."),
+        "message" in series && html("div.failed.small", "Failed: ", html("bdi", series.message)),
+        series.warning && html("div.stopped.small", "Warning: ", html("bdi", series.warning)),
+        isScored() && series.scores && html("div.soft.small", `sMAPE ${smape} (naive ${naiveSmape}), MASE ${mase} (naive ${naiveMase})`),
+        drawn < series.points && html("div.soft.small", `Last ${count(drawn)} of ${count(series.points)} points`),
+    ];
+}
+
+const countObserved = (dates) => dates.filter((date) => "observed" in date).length;
+
+// The slider reaches every date, also where there are more dates than pixels.
+function openSeries(series, dates, picked) {
+    const slider = fill(html("input.slider"), { type: "range", min: 0, max: dates.length - 1, "aria-label": "Date" }, []);
+    const large = figure(seriesName(series), (width) => seriesChart(dates, series.axis, width, Math.min(420, width)),
+        { onPick: (index) => (slider.value = index) });
+    const step = (text, by) => button(text, () => large.pick(Math.max(Math.min(slider.valueAsNumber + by, dates.length - 1), 0)));
+    const levels = (run.part.settings.levels ?? []).map((level) => `${level}% interval`);
+    const dialog = html("dialog.card",
+        html("div.row.apart", html("h2", html("bdi", seriesName(series))), button("Close", () => dialog.close())),
+        html("p.soft", series.model), large, html("div.row.tight-row", step("Earlier", -1), slider, step("Later", 1)),
+        html("div.row", seriesLegend()), seriesNotes(series, countObserved(dates)),
+        valueTable([run.part.settings.order ?? "Position", "Observed", "Forecast", ...levels], () => dates.map((date) =>
+            [date.date, "observed" in date ? spell(date.observed) : "", date.bounds ? spell(date.mean) : "", ...intervals(date)])));
+    slider.addEventListener("input", () => large.pick(slider.valueAsNumber));
+    dialog.addEventListener("close", () => dialog.remove());
+    document.body.append(dialog);
+    dialog.showModal();
+    large.focus();
+    large.pick(picked);
+}
+
+function seriesCard(series) {
+    const dates = datesOf(series);
+    const ahead = dates.filter(({ bounds }) => bounds).length;
+    const recent = dates.slice(-Math.max(POINTS_ON_A_CARD + ahead, 5 * ahead));
+    const small = figure(seriesName(series), (width) => seriesChart(recent, series.axis, width, 170));
+    const open = () => openSeries(series, dates, small.picked() < 0 ? dates.length - (ahead || 1) : dates.indexOf(recent[small.picked()]));
+    const card = html("article.card",
+        html("div.row.apart", html("h3", html("button.plain", html("bdi", seriesName(series)))), html("span.soft.small", series.model)),
+        small, seriesNotes(series, countObserved(recent)));
+    card.addEventListener("click", open);
+    small.addEventListener("keydown", (event) => {
+        if (event.key !== "Enter") return;
+        event.preventDefault();
+        open();
+    });
+    return card;
+}
+
+function seriesLegend() {
+    const { holdout, levels = [] } = run.part.settings;
     return [
         html("span.key.small", "observed"),
         holdout > 0 && html("span.key.held.small", `last ${count(holdout)} kept back`),
         html("span.key.mean.small", "forecast"),
         levels.length > 0 && html("span.key.band.small", levels.map((level) => `${level}%`).join(" and ")),
-    ];
-}
-
-function forecastSection(forecasts) {
-    const settings = forecasts.settings ?? {};
-    const axes = [];
-    for (const [list, number] of Object.entries(forecasts.axes)) axes[number] = list;
-    for (const series of forecasts.series) [series.x, series.ahead] = [axes[series.x], axes[series.ahead]];
-    const mase = (series, missing) => series.scores?.[1] ?? missing;
-    const orders = {
-        "In file order": (a, b) => a.position - b.position,
-        "Worst MASE first": (a, b) => mase(b, -1) - mase(a, -1),
-        "Best MASE first": (a, b) => mase(a, Number.MAX_VALUE) - mase(b, Number.MAX_VALUE),
-    };
-    const search = fill(html("input"), { type: "search", placeholder: "Find a series", "aria-label": "Find a series" }, []);
-    const order = fill(html("select"), { "aria-label": "Order" }, Object.keys(orders).map((name) => html("option", name)));
-    order.hidden = !(settings.holdout > 0);
-    const [cards, tally, more] = [html("div.cards"), html("span.soft"), html("button", "Show more")];
-
-    let found = [];
-    const showMore = () => {
-        const next = found.slice(cards.childElementCount, cards.childElementCount + SERIES_AT_ONCE);
-        cards.append(...next.map((series) => seriesCard(series, settings)));
-        more.hidden = cards.childElementCount === found.length;
-        tally.textContent = found.length ? `${count(cards.childElementCount)} of ${count(found.length)} series` : "No series to show";
-    };
-    const refresh = () => {
-        const wanted = search.value.trim().toLowerCase();
-        const isExact = (series) => series.name.toLowerCase() === wanted;
-        found = forecasts.series
-            .filter((series) => series.name.toLowerCase().includes(wanted))
-            .sort((a, b) => isExact(b) - isExact(a) || orders[order.value](a, b));
-        cards.replaceChildren();
-        showMore();
-    };
-    search.addEventListener("input", refresh);
-    order.addEventListener("change", refresh);
-    more.addEventListener("click", showMore);
-    refresh();
-    return html("section", html("h2", "Forecasts"), seriesLeftOut(forecasts),
-        html("div.row", search, order, ...seriesLegend(settings)), cards, html("div.row", more, tally));
+    ].filter(Boolean);
 }

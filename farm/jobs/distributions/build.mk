@@ -1,0 +1,1 @@
+obj/farm/jobs/distributions/distributions.o: obj/farm/jobs/distributions/distributions.js.inc
