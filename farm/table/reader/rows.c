@@ -213,6 +213,7 @@ static uint8_t read_quoted(struct rows *rows)
     for (;; escaped = true) {
         const uint8_t byte = find(rows, ENDS_QUOTED);
         if (byte == '\0') {
+            check_cell_size(rows, pass->at - pass->cell);
             FAIL(rows, "%s line %u: a quote opens here and is never closed", rows->path,
                  pass->quote_line);
             return byte;
