@@ -2,10 +2,10 @@
 
 #include "cli/commands.h"
 #include "config.h"
-#include "launch/allocation.h"
 #include "launch/doctor/doctor.h"
 #include "launch/foreground_socket.h"
 #include "launch/launcher.h"
+#include "launch/surroundings.h"
 #include "launch/world.h"
 
 /* Takes the array. */
@@ -40,13 +40,13 @@ static int examine_without_mpi(const struct options *options, unsigned ranks)
 
 static int examine_as_rank(const struct options *options)
 {
-    const bool attached = world_launch().rank == 0 && foreground_attach();
+    const bool attached = surroundings_launch().rank == 0 && foreground_attach();
     struct transport_choice transport;
     struct error error;
     if (!transport_apply(options->transport, &transport, &error) || !world_start(&error))
         return command_refuse_once(&error);
     json_t *findings = doctor_examine((unsigned)options->threads, &transport);
-    if (world_launch().rank == 0)
+    if (surroundings_launch().rank == 0)
         doctor_check_launchers(findings);
     bool whole;
     json_t *ranks = doctor_gather(findings, options->host_timeout, &whole);
@@ -62,18 +62,25 @@ static int examine_as_rank(const struct options *options)
     return status;
 }
 
-int command_doctor(const struct options *options)
+static int examine(const struct options *options, const struct allocation *allocation)
 {
     /* Two ranks are enough to try the launcher and the wire of one host. */
-    unsigned ranks = allocation_ranks() > 2 ? allocation_ranks() : 2;
+    unsigned ranks = allocation->in_job && allocation->ranks > 2 ? allocation->ranks : 2;
     if (options->jobs)
         ranks = (unsigned)options->jobs;
-    world_leave_lone_step();
-    if (world_launch().variable || ranks == 1)
+    if (allocation->launch.variable || ranks == 1)
         return examine_as_rank(options);
     struct error error;
     bool begun;
-    const int status =
-        launcher_run(ranks, options->transport, options->arguments.items, &begun, &error);
+    const int status = launcher_run(allocation, ranks, options->transport, options->arguments.items,
+                                    &begun, &error);
     return status >= 0 ? status : examine_without_mpi(options, ranks);
+}
+
+int command_doctor(const struct options *options)
+{
+    struct allocation allocation = surroundings_enter((unsigned)options->threads);
+    const int status = examine(options, &allocation);
+    allocation_free(&allocation);
+    return status;
 }

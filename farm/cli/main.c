@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/help.h"
+#include "launch/surroundings.h"
 #include "launch/world.h"
 
 int command_refuse(const struct error *error)
@@ -13,7 +14,7 @@ int command_refuse(const struct error *error)
 
 int command_refuse_once(const struct error *error)
 {
-    return world_launch().rank == 0 ? command_refuse(error) : world_leave_to_first();
+    return surroundings_launch().rank == 0 ? command_refuse(error) : world_leave_to_first();
 }
 
 int main(int argc, char **argv)

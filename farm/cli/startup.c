@@ -13,20 +13,22 @@
 #include "cli/launcher_args.h"
 #include "cli/stop.h"
 #include "config.h"
-#include "launch/allocation.h"
 #include "launch/foreground_socket.h"
 #include "launch/launcher.h"
+#include "launch/surroundings.h"
 #include "launch/transport.h"
 #include "launch/world.h"
 
-static int supervise(const struct options *options, unsigned ranks)
+static int supervise(const struct options *options, const struct allocation *allocation,
+                     unsigned ranks)
 {
     struct error error;
     bool begun;
     const char **arguments = launcher_args_escape(options->arguments);
     if (!arguments)
         return error_memory(&error), command_refuse(&error);
-    const int status = launcher_run(ranks, options->transport, arguments, &begun, &error);
+    const int status =
+        launcher_run(allocation, ranks, options->transport, arguments, &begun, &error);
     free(arguments);
     if (status >= 0)
         return status;
@@ -52,10 +54,10 @@ static void advise(const struct startup *startup, const struct transport_choice 
         log_note("%s", transport->warning);
     if (!attached && options->jobs > 0 && options->jobs != (uint64_t)startup->ranks)
         log_note("-j has no effect under a launcher; the farm is its %d ranks", startup->ranks);
-    if (options->threads > allocation_cpus())
+    if (options->threads > surroundings_cpus())
         log_note("--threads is %d, but a rank may use only %u CPU%s%s", (int)options->threads,
-                 allocation_cpus(), allocation_cpus() == 1 ? "" : "s",
-                 attached || !world_launch().variable
+                 surroundings_cpus(), surroundings_cpus() == 1 ? "" : "s",
+                 attached || !surroundings_launch().variable
                      ? ""
                      : "; give ranks more, as with --bind-to none or --cpus-per-task");
 }
@@ -99,7 +101,7 @@ static int run_rank(struct startup *startup, int (*lead)(const struct startup *s
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
     stop_catch_signals();
-    const bool attached = world_launch().rank == 0 && foreground_attach();
+    const bool attached = surroundings_launch().rank == 0 && foreground_attach();
     if (!attached)
         foreground_leash();
     struct transport_choice transport;
@@ -142,13 +144,15 @@ int startup_run(const struct options *options, struct job *job,
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0)
             open("/dev/null", O_RDWR);
-    const bool lone = world_leave_lone_step();
-    if (!world_launch().variable && (options->jobs > 0 || !lone)) {
-        const unsigned ranks = options->jobs ? (unsigned)options->jobs
-                                             : launcher_default_ranks((unsigned)options->threads);
-        if (ranks > 1)
-            return supervise(options, ranks);
-    }
+    struct allocation allocation = surroundings_enter((unsigned)options->threads);
+    const unsigned ranks = options->jobs ? (unsigned)options->jobs : allocation.ranks;
+    /* Even a single rank is launched if its CPU is on another host, unless -j 1 keeps it here. */
+    const bool launches =
+        !allocation.launch.variable && (ranks > 1 || (!allocation.local && !options->jobs));
+    const int status = launches ? supervise(options, &allocation, ranks) : EXIT_OK;
+    allocation_free(&allocation);
+    if (launches)
+        return status;
     stop_after(options->walltime);
     struct startup startup = {options, .job = job, .stop = &stop_signal};
     return run_rank(&startup, lead);

@@ -13,6 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 enum { PROBE_SECONDS = 60 };
 
 static const char LIBRARY[] = "libucp.so.0";
@@ -25,7 +27,7 @@ struct ucp_params {
     uint64_t features;
     uint64_t unset[64];
 };
-enum { UCP_PARAM_FIELD_FEATURES = 1, UCP_FEATURE_TAG = 1 };
+enum { UCP_PARAM_FIELD_FEATURES = 1, UCP_FEATURE_TAG = 1, UCS_CONFIG_PRINT_CONFIG = 1 };
 
 static void read_version(void *library, struct fabric *fabric)
 {
@@ -34,9 +36,34 @@ static void read_version(void *library, struct fabric *fabric)
         snprintf(fabric->ucx, sizeof fabric->ucx, "%s", version());
 }
 
+/* A [section] applies to some processors only, which the probe leaves to UCX to judge. */
+static void read_setting(const char *text, struct fabric *fabric)
+{
+    char bracket[2];
+    for (; *text && sscanf(text, " %1[[]", bracket) != 1; text += strspn(text, "\n")) {
+        sscanf(text, " UCX_TLS =%*[ \t]%255[^ \t\r\n]", fabric->configured);
+        sscanf(text, " UCX_TLS =%255[^ \t\r\n]", fabric->configured);
+        text += strcspn(text, "\n");
+    }
+}
+
+/* In UCX's order, in which later files win. Its own prefix is known only to the probe. */
+static void read_configuration(struct fabric *fabric)
+{
+    const char *const folders[] = {"/etc/ucx", getenv("HOME"), getenv("UCX_CONFIG_DIR"), "."};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        struct buffer text = {0};
+        struct error ignored;
+        if (folders[i] && file_read(path_join(folders[i], "ucx.conf").text, &text, &ignored))
+            read_setting(buffer_text(&text), fabric);
+        buffer_free(&text);
+    }
+}
+
 struct fabric fabric_glance(void)
 {
     struct fabric fabric = {0};
+    read_configuration(&fabric);
 #ifdef OPEN_MPI
     fabric.open_mpi = OMPI_MAJOR_VERSION;
 #endif
@@ -47,8 +74,8 @@ struct fabric fabric_glance(void)
     return fabric;
 }
 
-/* Lines such as "resource 3 : md 2 dev 2 flags -- ud_verbs/mlx5_0:1"; NULL if UCX does not start.
- */
+/* UCX's settings, and then lines such as "resource 3 : md 2 dev 2 flags -- ud_verbs/mlx5_0:1"; NULL
+ * if UCX does not start. */
 static char *list_resources(void *library)
 {
     int8_t (*read_config)(const char *, const char *, struct ucp_config **) =
@@ -56,17 +83,20 @@ static char *list_resources(void *library)
     int8_t (*start)(unsigned, unsigned, const struct ucp_params *, const struct ucp_config *,
                     struct ucp_context **) = dlsym(library, "ucp_init_version");
     void (*print)(struct ucp_context *, FILE *) = dlsym(library, "ucp_context_print_info");
+    void (*print_config)(const struct ucp_config *, FILE *, const char *, int) =
+        dlsym(library, "ucp_config_print");
     const struct ucp_params params = {UCP_PARAM_FIELD_FEATURES, UCP_FEATURE_TAG, {0}};
     struct ucp_config *config;
     struct ucp_context *context;
-    if (!read_config || !start || !print || read_config(NULL, NULL, &config) != 0 ||
-        start(1, 0, &params, config, &context) != 0)
+    if (!read_config || !start || !print || !print_config ||
+        read_config(NULL, NULL, &config) != 0 || start(1, 0, &params, config, &context) != 0)
         return NULL;
     char *text = NULL;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
     if (!stream)
         return NULL;
+    print_config(config, stream, "", UCS_CONFIG_PRINT_CONFIG);
     print(context, stream);
     fclose(stream);
     return text;
@@ -120,6 +150,8 @@ static void ask(struct fabric *fabric)
     fabric->unanswered = !resources;
     if (!resources)
         return;
+    if (!strstr(resources, "UCX_TLS=all\n")) /* its default */
+        read_setting(resources, fabric);
     fabric->offers = (strstr(resources, " tcp/") ? OFFERS_TCP : 0U) |
                      (strstr(resources, " ud_") ? OFFERS_UD : 0U) |
                      (strstr(resources, " dc_mlx5/") ? OFFERS_DC : 0U);

@@ -16,8 +16,9 @@ struct fabric {
     bool verbs;      /* the host has an RDMA device; without one UCX is asked only its version */
     bool unanswered; /* UCX crashed, hung or refused its configuration when it was asked */
     char ucx[32];    /* UCX's version; "" if none was found */
-    unsigned offers; /* of enum fabric_offer, within UCX_NET_DEVICES and ucx.conf */
-    bool carries;    /* left to itself, this MPI sends its messages through UCX */
+    char configured[256]; /* UCX_TLS as a ucx.conf sets it, or "" */
+    unsigned offers;      /* of enum fabric_offer, within UCX_NET_DEVICES and ucx.conf */
+    bool carries;         /* left to itself, this MPI sends its messages through UCX */
 };
 
 /* Loads nothing and starts nothing, so `offers` and `carries` stay unset. */

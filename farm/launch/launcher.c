@@ -1,7 +1,6 @@
 #include "launch/launcher.h"
 
 #include <fcntl.h>
-#include <mpi.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,59 +13,8 @@
 #include "base/clock.h"
 #include "base/home.h"
 #include "config.h"
-#include "launch/allocation.h"
 #include "launch/foreground_socket.h"
-
-unsigned launcher_default_ranks(unsigned threads)
-{
-    if (allocation_ranks() > 1)
-        return allocation_ranks();
-    /* Not every cluster confines a job to its share of a node. */
-    const char *granted = getenv("SLURM_CPUS_ON_NODE");
-    const unsigned share = granted ? (unsigned)strtoul(granted, NULL, 10) : UINT_MAX;
-    const unsigned cpus = allocation_cpus() < share ? allocation_cpus() : share;
-    return cpus > threads ? cpus / threads : 1;
-}
-
-static bool is_set(const char *variable)
-{
-    return getenv(variable) != NULL;
-}
-
-/* Appends the launcher's flags and sets its variables. Ranks are not bound, so that --threads gets
- * its CPUs. Outside an allocation of several ranks, they stay on this host. */
-static const char **add_flags(const char **at, const char *transport)
-{
-    const bool local = allocation_ranks() <= 1;
-#ifdef OPEN_MPI
-    *at++ = "--oversubscribe";
-    *at++ = "--bind-to";
-    *at++ = "none";
-    if (geteuid() == 0)
-        *at++ = "--allow-run-as-root";
-    if (local && OMPI_MAJOR_VERSION < 5) {
-        setenv("OMPI_MCA_plm", "isolated", 0);      /* so that ssh is not needed */
-        if (!is_set("OMPI_MCA_oob_tcp_if_exclude")) /* nor any network */
-            setenv("OMPI_MCA_oob_tcp_if_include", "lo", 0);
-        setenv("OMPI_MCA_ras", "^slurm,gridengine,tm,lsf", 0);
-    }
-    /* Open MPI's search for fabrics takes longer than starting R. */
-    if (local && (strcmp(transport, "auto") == 0 || strcmp(transport, "shm") == 0) &&
-        !is_set("OMPI_MCA_pml") && !is_set("OMPI_MCA_btl") && !is_set("UCX_TLS")) {
-        setenv("OMPI_MCA_pml", "ob1", 1);
-        setenv("OMPI_MCA_btl", "self,vader", 1);
-    }
-#else
-    (void)transport;
-    if (local && !is_set("HYDRA_HOST_FILE")) {
-        *at++ = "-launcher";
-        *at++ = "fork";
-        *at++ = "-hosts";
-        *at++ = "localhost";
-    }
-#endif
-    return at;
-}
+#include "launch/mpiexec.h"
 
 /* A shell's <(...) names a descriptor of this process, which no launcher passes on. */
 static const char *reachable(const char *argument)
@@ -79,22 +27,20 @@ static const char *reachable(const char *argument)
     return path;
 }
 
-static _Noreturn void become_launcher(unsigned ranks, const char *transport,
-                                      const char *const *arguments, const sigset_t *mask)
+static _Noreturn void become_launcher(const struct allocation *allocation, unsigned ranks,
+                                      const char *transport, const char *const *arguments,
+                                      const sigset_t *mask)
 {
     size_t count = 0;
     while (arguments[count])
         count++;
-    const char **line = calloc(count + 16, sizeof *line);
-    if (!line)
+    const char **line = calloc(MPIEXEC_MOST_WORDS + count + 2, sizeof *line);
+    const char **at = line ? mpiexec_prepare(line, allocation, ranks, transport) : NULL;
+    if (!at) {
+        perror("rankfarm: cannot prepare for " BUILD_MPIEXEC);
         _exit(127);
-    char number[16];
-    snprintf(number, sizeof number, "%u", ranks);
+    }
     const struct path self = home_self();
-    line[0] = BUILD_MPIEXEC;
-    const char **at = add_flags(line + 1, transport);
-    *at++ = "-n";
-    *at++ = number;
     *at++ = self.text;
     for (size_t i = 0; i < count; i++)
         *at++ = reachable(arguments[i]);
@@ -186,8 +132,8 @@ static int watch(struct foreground *foreground, int listener, int signals)
     }
 }
 
-int launcher_run(unsigned ranks, const char *transport, const char *const *arguments, bool *begun,
-                 struct error *error)
+int launcher_run(const struct allocation *allocation, unsigned ranks, const char *transport,
+                 const char *const *arguments, bool *begun, struct error *error)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGHUP, SIGCHLD};
     sigset_t caught;
@@ -209,13 +155,13 @@ int launcher_run(unsigned ranks, const char *transport, const char *const *argum
         (foreground.launcher = fork()) < 0)
         return error_system(error, "cannot start " BUILD_MPIEXEC), -1;
     if (foreground.launcher == 0)
-        become_launcher(ranks, transport, arguments, &before);
+        become_launcher(allocation, ranks, transport, arguments, &before);
 
     const int status = watch(&foreground, listener, signals);
     *begun = foreground.begun;
     if (foreground.status >= 0)
         return foreground.status;
-    if (!foreground.master && WIFEXITED(status) && allocation_ranks() > 1)
+    if (!foreground.master && WIFEXITED(status) && !allocation->local)
         return WEXITSTATUS(status);
     error_set(error, foreground.begun ? "a rank or the launcher was killed"
                                       : BUILD_MPIEXEC

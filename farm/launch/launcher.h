@@ -6,14 +6,11 @@
  * it and rank 0 directly, by launch/foreground_socket.h. */
 
 #include "base/error.h"
-
-/* The ranks of the surrounding batch job if it has several, or else the CPUs that this process may
- * use divided by `threads`. */
-unsigned launcher_default_ranks(unsigned threads);
+#include "launch/allocation.h"
 
 /* Runs this program with `arguments`, which end with NULL, on `ranks` ranks, and returns rank 0's
  * exit status. If the job ends without one, returns -1 and says whether it had `begun`. */
-int launcher_run(unsigned ranks, const char *transport, const char *const *arguments, bool *begun,
-                 struct error *error);
+int launcher_run(const struct allocation *allocation, unsigned ranks, const char *transport,
+                 const char *const *arguments, bool *begun, struct error *error);
 
 #endif

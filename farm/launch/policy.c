@@ -4,16 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SAY(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
+#include "launch/variables.h"
 
-static const char *lookup(const char *const *environment, const char *name)
-{
-    const size_t length = strlen(name);
-    for (; *environment; environment++)
-        if (strncmp(*environment, name, length) == 0 && (*environment)[length] == '=')
-            return *environment + length + 1;
-    return "";
-}
+#define SAY(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
 
 /* The user's own list of transports, by whichever name; `name` is NULL if there is none. */
 static struct policy_variable find_own(const char *const *environment)
@@ -21,7 +14,7 @@ static struct policy_variable find_own(const char *const *environment)
     static const char *const names[] = {"UCX_TLS", "MPI_UCX_TLS", "FI_MLX_TLS", "FI_UCX_TLS"};
     struct policy_variable own = {0};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        const char *value = lookup(environment, names[i]);
+        const char *value = variables_find(environment, names[i]);
         if (*value && (!own.name || (!policy_admits_ud(own.value) && policy_admits_ud(value))))
             own = (struct policy_variable){names[i], value};
     }
@@ -87,7 +80,7 @@ static void confine(struct policy *policy, bool tcp, const struct fabric *fabric
             set(policy, "FI_PROVIDER", "tcp");
             set(policy, "MPIR_CVAR_NOLOCAL", "1"); /* MPICH has shared memory of its own */
         }
-    } else if (strcmp(lookup(environment, "OMPI_MCA_pml"), "ucx") == 0) {
+    } else if (strcmp(variables_find(environment, "OMPI_MCA_pml"), "ucx") == 0) {
         keep_open_mpi_on_ucx(policy);
     } else {
         set(policy, "OMPI_MCA_pml", "ob1");
@@ -158,8 +151,12 @@ struct policy policy_choose(enum policy_mode mode, const struct fabric *fabric,
     struct policy policy = {0};
     struct transport_choice *choice = &policy.choice;
     SAY(choice->ucx, "%s", fabric->ucx);
-    SAY(choice->setting, "%s", lookup(environment, "UCX_TLS"));
-    const struct policy_variable own = find_own(environment);
+    SAY(choice->setting, "%s", variables_find(environment, "UCX_TLS"));
+    struct policy_variable own = find_own(environment);
+    if (!own.name && fabric->configured[0]) {
+        own = (struct policy_variable){"ucx.conf's UCX_TLS", fabric->configured};
+        SAY(choice->setting, "%s", own.value);
+    }
     const bool confined = mode == POLICY_TCP || mode == POLICY_SHM;
     if (confined)
         confine(&policy, mode == POLICY_TCP, fabric, environment);

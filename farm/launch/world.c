@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "config.h"
+#include "launch/surroundings.h"
 
 enum { FINISH_SECONDS = 5, LAUNCHER_SECONDS = 10, MOST_DESCRIPTORS = 65536, EXIT_BAD_SETUP = 2 };
 
@@ -37,52 +37,6 @@ struct library_name world_library(void)
             name.text[length++] = ' ';
     }
     return name;
-}
-
-static int number_in(const char *variable)
-{
-    const char *text = getenv(variable);
-    return text ? (int)strtol(text, NULL, 10) : 0;
-}
-
-struct launch world_launch(void)
-{
-    /* mpirun's come first: its own daemons may run in a Slurm step. */
-    static const char *const variables[][2] = {
-        {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
-        {"PMI_SIZE", "PMI_RANK"},
-        {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"},
-    };
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
-        if (number_in(variables[i][0]) > 0)
-            return (struct launch){variables[i][0], number_in(variables[i][0]),
-                                   number_in(variables[i][1])};
-    if (getenv("PMIX_RANK")) /* PMIx does not publish the size */
-        return (struct launch){"PMIX_RANK", 0, number_in("PMIX_RANK")};
-    return (struct launch){NULL, 1, 0};
-}
-
-bool world_leave_lone_step(void)
-{
-    static const char *const variables[] = {"SLURM_STEP_NUM_TASKS",
-                                            "SLURM_STEP_ID",
-                                            "SLURM_STEPID",
-                                            "SLURM_MPI_TYPE",
-                                            "PMI_FD",
-                                            "PMI_RANK",
-                                            "PMI_SIZE",
-                                            "PMIX_RANK",
-                                            "PMIX_NAMESPACE"};
-    const int tasks = number_in("SLURM_STEP_NUM_TASKS");
-    const bool shell = getenv("SLURM_PTY_PORT") != NULL;
-    if (tasks != 1 || getenv("OMPI_COMM_WORLD_SIZE") || world_is_under_hydra() ||
-        number_in("PMI_SIZE") > 1)
-        return false;
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
-        unsetenv(variables[i]);
-    /* The step holds its CPUs, so further ranks can only be started here, without srun. */
-    setenv("SLURM_NTASKS", "1", 1);
-    return !shell;
 }
 
 bool world_is_under_hydra(void)
@@ -121,14 +75,14 @@ static bool open_mpi_speaks_pmi2(void)
 
 bool world_start(struct error *error)
 {
-    const struct launch launch = world_launch();
+    const struct launch launch = surroundings_launch();
     /* Open MPI would abort, at length, in a step that srun made without PMIx. */
     if (world_is_open_mpi() && launch.size > 1 && !getenv("PMIX_RANK") &&
         !getenv("OMPI_COMM_WORLD_SIZE") &&
         (!getenv("PMI_FD") || (getenv("SLURM_STEP_ID") && !open_mpi_speaks_pmi2())))
         return refuse_launcher(launch, error);
     /* So would MPICH 5 under Open MPI's launcher. */
-    if (!world_is_open_mpi() && number_in("OMPI_COMM_WORLD_SIZE") > 1)
+    if (!world_is_open_mpi() && launch.size > 1 && getenv("OMPI_COMM_WORLD_SIZE"))
         return refuse_launcher(launch, error);
     if (launch.size == 1 && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMIX_RANK")) {
         /* Alone, Open MPI needs neither its daemon, which wants ssh, nor a search for fabrics. */
@@ -198,24 +152,12 @@ static bool is_launcher(pid_t process)
     return runs(process, "orterun") || runs(process, "prte") || runs(process, "mpiexec.hydra");
 }
 
-static pid_t parent_of(pid_t process)
-{
-    char path[32];
-    struct buffer text = {0};
-    struct error error;
-    snprintf(path, sizeof path, "/proc/%d/status", process);
-    file_read(path, &text, &error);
-    const char *line = strstr(buffer_text(&text), "\nPPid:");
-    const pid_t parent = line ? (pid_t)strtol(strchr(line, ':') + 1, NULL, 10) : 0;
-    buffer_free(&text);
-    return parent;
-}
-
 /* After an abort, the launchers of Open MPI and Intel MPI wait without limit to hear from a host
  * that is cut off. So a process stays behind, and kills a launcher that outlasts the wait. */
 void world_abandon(int status)
 {
-    const pid_t launcher = runs(getppid(), "hydra_pmi_proxy") ? parent_of(getppid()) : getppid();
+    const pid_t launcher =
+        runs(getppid(), "hydra_pmi_proxy") ? surroundings_parent_of(getppid()) : getppid();
     if (!is_launcher(launcher) || fork() != 0)
         world_abort(status);
     setsid();

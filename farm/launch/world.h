@@ -15,20 +15,6 @@ struct library_name world_library(void);
 /* Whether the build's MPI is Open MPI; otherwise it is of MPICH's family. */
 bool world_is_open_mpi(void);
 
-/* What the environment says of the launcher, before MPI_Init. */
-struct launch {
-    const char *variable; /* that gave the size; NULL if there is no launcher */
-    int size;
-    int rank;
-};
-
-struct launch world_launch(void);
-
-/* In a Slurm step of one task, which MPI has no need to join and often cannot, removes the step's
- * variables, so that there is no launcher. Returns whether srun meant this program to be that one
- * task, rather than a shell in which it was typed. */
-bool world_leave_lone_step(void);
-
 /* Whether MPICH's own launcher started this rank, and not srun. */
 bool world_is_under_hydra(void);
 

@@ -1,44 +1,9 @@
 #!/usr/bin/env bats
 # Generated scripts on a real Slurm of one node, which each test starts for itself.
-# shellcheck disable=SC2317 # each scenario is called by in_slurm
+# shellcheck disable=SC2317 # each scenario is called by scenario_in
 
 load helpers
-
-# in_slurm FUNCTION: runs it beside the cluster, and shows the jobs' logs if it fails.
-in_slurm() {
-    local status=0
-    "$ROOT/tests/with-slurm" bash -exc \
-        "$(declare -f "$1" await has_left ends_with); BUILD=${BUILD@Q}; $1" </dev/null 3>&- || status=$?
-    ((status != 77)) || skip "Slurm needs its packages, root and the right to make namespaces"
-    ((status == 0)) || tail -n 30 rankfarm-*.out
-    return $status
-}
-
-has_left() {
-    [[ -z $(squeue --noheader --jobs "$1") ]]
-}
-
-# ends_with JOB STATUS
-ends_with() {
-    { await has_left "$1" || await has_left "$1"; } 2>/dev/null
-    scontrol show job "$1" | grep " ExitCode=$2:0"
-}
-
-# Tasks above 4 wait for the file "open".
-gated_tasks() {
-    cat >gated.R <<'EOF'
-task <- function(i) {
-  if (i > 4 && !file.exists("open")) {
-    file.create(paste0("waiting-", i))
-    while (!file.exists("open")) Sys.sleep(0.05)
-  }
-  cat(i, "\n", file = "ran", append = TRUE)
-  i * 2
-}
-EOF
-    numbers 8 >tasks.csv
-    { echo i,value && seq 8 | awk '{ print $1 "," $1 * 2 }'; } >expected.csv
-}
+load schedulers
 
 @test "a submitted job runs on its ranks, and failed tasks give status 1" {
     echo 'task <- function(i, bad) { Sys.sleep(0.1); stopifnot(i != bad); i }' >a.R
@@ -51,7 +16,7 @@ EOF
         scontrol show job "$job" | grep 'MinMemoryCPU=250M'
         ends_with "$(rankfarm submit slurm --ranks 3 -- run a.R tasks.csv --set bad=2 -o bad)" 1
     }
-    in_slurm scenario
+    scenario_in with-slurm
     [[ $(wc -l <'my out/results.csv') == 25 ]]
     [[ $(tail -n +2 'my out/status.csv' | cut -d, -f6 | sort -u | xargs) == '0 1' ]]
 }
@@ -68,7 +33,7 @@ EOF
         touch open
         ends_with "$(sbatch --parsable job.sh)" 0
     }
-    in_slurm scenario
+    scenario_in with-slurm
     diff expected.csv out/results.csv
 }
 
@@ -83,7 +48,7 @@ EOF
         ends_with "$job" 0
         scontrol show job "$job" | grep Restarts=1
     }
-    in_slurm scenario
+    scenario_in with-slurm
     diff expected.csv out/results.csv
     [[ $(xargs <ran) == '1 2 3 4 5 6 7 8' ]]
 }
@@ -102,7 +67,7 @@ EOF
         await has_left "$job" 2>/dev/null
         scontrol show job "$job" | grep JobState=CANCELLED
     }
-    in_slurm scenario
+    scenario_in with-slurm
     [[ -f out/results.partial.csv ]]
 }
 
@@ -120,7 +85,7 @@ EOF
         ends_with "$job" 0
         scontrol show job "$job" | grep Restarts=1
     }
-    in_slurm scenario
+    scenario_in with-slurm
     diff expected.csv results.csv
     [[ ! -e .RData ]]
     [[ $(compgen -G 'waiting-*' | wc -l) == 3 ]]
@@ -138,7 +103,7 @@ EOF
             [[ $(grep -c 'Use srun --mpi=pmi' said) == 1 && ! -e out ]]
         done
     }
-    in_slurm scenario
+    scenario_in with-slurm
 }
 
 @test "a step of one task needs no PMI, and -j starts ranks inside it" {
@@ -149,6 +114,6 @@ EOF
         srun -n 1 rankfarm run a.R tasks.csv -o one 2>&1 | grep 'on 1 worker'
         srun -n 1 -c 2 rankfarm run a.R tasks.csv -j 2 -o two 2>&1 | grep 'on 2 workers'
     }
-    in_slurm scenario
+    scenario_in with-slurm
     cmp one/results.csv two/results.csv
 }

@@ -49,6 +49,14 @@ setup() {
     grep -q '"all"' out/run.json
 }
 
+@test "a UCX_TLS in ucx.conf counts as the user's" {
+    mkdir site
+    printf '# for this site\nUCX_TLS = tcp,sm,self,rc\n[Another CPU]\nUCX_TLS=self\n' >site/ucx.conf
+    UCX_CONFIG_DIR=$PWD/site run -0 "${farm[@]}" -j 2 --transport tcp -o out
+    [[ $(grep -c "ucx.conf's UCX_TLS=tcp,sm,self,rc lets UCX open UD" <<<"$output") == 1 ]]
+    grep -q '"tcp,sm,self,rc"' out/run.json
+}
+
 @test "tcp sends results over TCP, and shm does not" {
     unshare --net true || skip "counting bytes needs a network namespace"
     cat >big.R <<'EOF'

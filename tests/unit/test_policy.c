@@ -50,6 +50,10 @@ static const struct row {
     {POLICY_AUTO, MPICH("1.22.0", TCP | UD), {"MPI_UCX_TLS=tcp"}, "", NULL},
     {POLICY_AUTO, MPICH("1.22.0", TCP | UD), {"UCX_TLS=tcp", "FI_MLX_TLS=rc"}, "", "FI_MLX_TLS=rc"},
     {POLICY_AUTO, MPICH("1.22.0", TCP | UD), {"UCX_TLS_X=tcp"}, "UCX_TLS=^ud,ud:aux ", NULL},
+    {POLICY_AUTO, {.verbs = true, .ucx = "1.22.0", .configured = "rc,sm", .offers = TCP | UD}, {NULL},
+     "", "ucx.conf's UCX_TLS=rc,sm lets"},
+    {POLICY_AUTO, {.configured = "rc"}, {"UCX_TLS=tcp"}, "", NULL},
+    {POLICY_SHM, {.configured = "tcp,self"}, {NULL}, "I_MPI_FABRICS=shm ", NULL},
     {POLICY_SITE, MPICH("1.22.0", TCP | UD), {"UCX_TLS=ud"}, "", NULL},
     {POLICY_SITE, MPICH("1.13.1", TCP | UD), {NULL}, "", NULL},
 

@@ -1,0 +1,63 @@
+#!/usr/bin/env bats
+# Where the ranks start when rankfarm is run plainly in a scheduler's job.
+# tests/unit/test_allocation.c has every situation; these are the ones that need a real launcher.
+# shellcheck disable=SC2317,SC2016 # each scenario is called by scenario_in; quoted for other shells
+
+load helpers
+load schedulers
+
+@test "a shell from srun --pty, and a job submitted there, are not taken for ranks" {
+    echo 'task <- function() 1' >a.R
+    cat >typed <<'EOT'
+rankfarm run a.R --reps 2 -j 2 -o two 2>two.log
+sbatch --parsable -n 3 --wrap 'exec rankfarm run a.R --reps 3 -o job 2>job.log' >id
+EOT
+    scenario() {
+        in_terminal 'srun -n 4 --pty bash --norc' '. ./typed'
+        ends_with "$(<id)" 0
+    }
+    scenario_in with-slurm
+    grep 'on 2 workers' two.log
+    grep 'on 3 workers' job.log
+}
+
+@test "a Slurm job without --ntasks uses the CPUs of all its nodes, and none of the login node" {
+    meeting_tasks 4
+    scenario() {
+        farm='rankfarm run meet.R --reps 8 --transport tcp'
+        ends_with "$(sbatch --parsable -N 2 --exclusive --wrap "$farm --set at=batch -o 1")" 0
+        # shellcheck disable=SC2086 # words
+        salloc -N 2 --exclusive $farm --set at=login -o 2
+        in_terminal 'salloc -N 2 --exclusive' "$farm --set at=step -o 3"
+    }
+    SHELL=/bin/sh WITH_SLURM_NODES='host2 host3' WITH_SLURM_CONF=LaunchParameters=use_interactive_step \
+        scenario_in with-hosts with-slurm
+    for at in batch login step; do
+        [[ $(met $at) == 'host2 host2 host3 host3' ]]
+    done
+}
+
+@test "one slot of PBS, Grid Engine or LSF is one worker" {
+    echo 'task <- function() 1' >a.R
+    hostname >nodes
+    for job in PBS_NODEFILE=nodes NSLOTS=1 LSB_DJOB_NUMPROC=1; do
+        run -0 env $job rankfarm run a.R --reps 4 -o "${job%=*}"
+        says 'on 1 worker,'
+    done
+}
+
+@test "the ranks of a PBS or LSF job reach its hosts over ssh, with the modules' variables" {
+    meeting_tasks 3
+    printf 'host1\nhost3\nhost3\n' >nodes
+    mkdir bin
+    printf '#!/bin/sh\nexec env -i PATH="$PATH" /run/bin/ssh "$@"\n' >bin/ssh
+    chmod +x bin/ssh
+    scenario() {
+        export PATH=$PWD/bin:$PATH FROM_MODULE=+R HYDRA_LAUNCHER=ssh HYDRA_LAUNCHER_EXEC=$PWD/bin/ssh
+        farm=(rankfarm run meet.R --reps 6 --transport tcp)
+        PBS_NODEFILE=$PWD/nodes "${farm[@]}" --set at=pbs -o 1
+        LSB_DJOB_NUMPROC=3 LSB_MCPU_HOSTS='host1 1 host3 2' "${farm[@]}" --set at=lsf -o 2
+    }
+    scenario_in with-hosts
+    [[ $(met pbs) == 'host1+R host3+R host3+R' && $(met lsf) == "$(met pbs)" ]]
+}
