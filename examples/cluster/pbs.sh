@@ -7,6 +7,20 @@
 #PBS -j oe
 
 cd "$PBS_O_WORKDIR" || exit 2
+# Open MPI takes a line for one rank, and passes variables on, only if told.
+export OMPI_MCA_orte_set_default_slots=1
+of_a_host='^(_|DISPLAY|HOST|HOSTNAME|TMP|TMPDIR)$|^(BASH|LSB|OMPI|PBS|PMIX?|SGE|SLURMD?|SSH|XDG)_'
+passed=$(compgen -e | grep -Ev "$of_a_host" | paste -sd';')
+export OMPI_MCA_mca_base_env_list=$passed${OMPI_MCA_mca_base_env_list:+;$OMPI_MCA_mca_base_env_list}
 # The farm stops 300 s before the time limit, with status 75. Submit again to resume.
-exec mpiexec -n 32 -machinefile "$PBS_NODEFILE" \
-    rankfarm run --walltime 14100s sim.R grid.csv --reps 1000 --seed 42 -o sim
+started=$(date +%s)
+mpiexec -n 32 -machinefile "$PBS_NODEFILE" \
+    rankfarm run --walltime 14100s sim.R grid.csv --reps 1000 --seed 42 -o sim &
+farm=$!
+# Pass signals on. One cuts the wait short, so wait again.
+trap 'kill -USR1 $farm' USR1
+trap 'kill -USR1 $farm 2>/dev/null; wait; exit 75' TERM
+while kill -0 $farm 2>/dev/null; do wait $farm; done
+wait $farm
+# A launcher can fail a run that ended well, so the run directory decides.
+rankfarm outcome "$started" $? -- sim

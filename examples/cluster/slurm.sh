@@ -10,5 +10,14 @@
 #SBATCH --signal=B:USR1@300
 
 # The farm stops 300 s before the time limit, with status 75. Submit again to resume.
-exec srun --mpi=pmix --kill-on-bad-exit \
-    rankfarm run sim.R grid.csv --reps 1000 --seed 42 -o sim
+started=$(date +%s)
+srun --mpi=pmix --kill-on-bad-exit \
+    rankfarm run sim.R grid.csv --reps 1000 --seed 42 -o sim &
+farm=$!
+# Pass signals on. One cuts the wait short, so wait again.
+trap 'kill -USR1 $farm' USR1
+trap 'kill -USR1 $farm 2>/dev/null; wait; exit 75' TERM
+while kill -0 $farm 2>/dev/null; do wait $farm; done
+wait $farm
+# A launcher can fail a run that ended well, so the run directory decides.
+rankfarm outcome "$started" $? -- sim

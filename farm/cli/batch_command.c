@@ -34,19 +34,69 @@ static bool find_installation(struct batch_command *batch, struct error *error)
     return true;
 }
 
-static bool choose_launcher(struct batch_job *job, const char *wanted, struct error *error)
+static enum job_launcher kind_of_mpiexec(void)
+{
+    if (world_is_open_mpi())
+        return LAUNCH_OPEN_MPI;
+    struct path program;
+    /* Intel's mpiexec is a script around its Hydra. */
+    const bool hydra =
+        strstr(world_library().text, "Intel") ||
+        (realpath(BUILD_MPIEXEC, program.text) && strstr(basename(program.text), "hydra"));
+    return hydra ? LAUNCH_HYDRA : LAUNCH_OTHER_MPIEXEC;
+}
+
+/* Cray's MPICH has a PMI of its own, which is the default of its sites. */
+static const char *choose_pmi(const char *wanted)
+{
+    if (wanted)
+        return strcmp(wanted, "site") == 0 ? NULL : wanted;
+    if (strcasestr(world_library().text, "Cray"))
+        return NULL;
+    return world_is_open_mpi() ? "pmix" : "pmi2";
+}
+
+static bool choose_launcher(struct batch_job *job, const struct options *options,
+                            struct error *error)
 {
     const bool slurm = job->system == &batch_system_slurm;
-    if (wanted && strcmp(wanted, "srun") == 0 && !slurm)
-        return error_set(error, "--launcher srun needs Slurm");
     /* Intel MPI joins srun's ranks only if it is told where the site keeps a PMI library. */
-    const bool srun =
-        wanted ? strcmp(wanted, "srun") == 0 : slurm && !strstr(world_library().text, "Intel");
-    if (world_is_open_mpi())
-        job->launcher = srun ? LAUNCH_SRUN_PMIX : LAUNCH_OPEN_MPI;
-    else
-        job->launcher = srun ? LAUNCH_SRUN_PMI2 : LAUNCH_HYDRA;
+    const bool srun = options->launcher
+                          ? strcmp(options->launcher, "srun") == 0
+                          : slurm && (options->pmi || !strstr(world_library().text, "Intel"));
+    if (srun && !slurm)
+        return error_set(error, "--launcher srun needs Slurm");
+    if (options->pmi && !srun)
+        return error_set(error, "--mpi is for Slurm's srun, and this job's launcher is mpiexec");
+    job->launcher = srun ? LAUNCH_SRUN : kind_of_mpiexec();
+    job->pmi = choose_pmi(options->pmi);
     job->mpiexec = BUILD_MPIEXEC;
+    return true;
+}
+
+/* A flag that undoes results must not take effect in job after job. */
+static bool check_repeatable(const struct batch_job *job, const struct options *farm,
+                             struct error *error)
+{
+    if (!job->requeue && !job->array)
+        return true;
+    const char *option = job->requeue ? "--requeue" : "--array";
+    const char *each = job->requeue ? "round" : "job";
+    if (farm->fresh)
+        return error_set(error,
+                         "with %s, --fresh would discard the results of every %s; remove %s "
+                         "first, or choose another -o",
+                         option, each, farm->output);
+    if (farm->retry_failed)
+        return error_set(error,
+                         "with %s, --retry-failed would run the same failures in every %s; leave "
+                         "out one of them",
+                         option, each);
+    if (farm->rerun.count > 0)
+        return error_set(error,
+                         "with %s, --rerun would run the same tasks in every %s; leave out one of "
+                         "them",
+                         option, each);
     return true;
 }
 
@@ -66,15 +116,7 @@ static bool check_farm(const struct batch_job *job, const struct options *farm, 
                          "--walltime leaves no time to stop before the job's --time; leave it "
                          "out, and the farm stops after %s",
                          units_duration((double)usable).text);
-    if (job->requeue && farm->fresh)
-        return error_set(error,
-                         "with --requeue, --fresh would discard the results of every round; "
-                         "remove %s first, or choose another -o",
-                         farm->output);
-    if (job->requeue && farm->retry_failed)
-        return error_set(error, "with --requeue, --retry-failed would run the same failures in "
-                                "every round; leave out one of them");
-    return true;
+    return check_repeatable(job, farm, error);
 }
 
 static bool wrap_farm(struct batch_command *batch, struct texts command, struct error *error)
@@ -92,6 +134,8 @@ static bool wrap_farm(struct batch_command *batch, struct texts command, struct 
         return error_set(error, "--watch is for Rscript; %s has its -o", farm->command->name);
     job->watched = (struct job_words){&farm->output, 1};
     job->unrepeatable = farm->fresh;
+    job->has_join = farm->join;
+    job->max_failures = farm->max_failures;
     job->has_walltime = farm->walltime > 0;
     job->has_threads = farm->threads >= job->threads;
     if (job->has_threads)
@@ -134,12 +178,13 @@ bool batch_command_plan(struct batch_command *batch, const struct options *optio
         .queue = options->queue,
         .account = options->account,
         .environment = options->parallel_environment,
+        .directives = {options->directives.items, options->directives.count},
+        .array = options->array,
         .modules = {options->modules.items, options->modules.count},
         .requeue = options->requeue,
         .watched = {options->watched.items, options->watched.count},
     };
-    if (!job->system || !choose_launcher(job, options->launcher, error) ||
-        !find_installation(batch, error))
+    if (!job->system || !choose_launcher(job, options, error) || !find_installation(batch, error))
         return false;
     if (job->seconds < SHORTEST_SECONDS)
         return error_set(error, "--time is %s, too short for a job; give a unit, as in 2h",

@@ -14,6 +14,7 @@ int command_submit(const struct options *options);
 int command_doctor(const struct options *options);
 int command_manual(const struct options *options);
 int command_serve(const struct options *options);
+int command_outcome(const struct options *options);
 int command_progressed(const struct options *options);
 
 /* Prints the error and returns EXIT_USAGE. */

@@ -20,6 +20,7 @@ enum command_set {
     FOR_SUBMIT = 1 << 6,
     FOR_DOCTOR = 1 << 7,
     FOR_SERVE = 1 << 8,
+    FOR_OUTCOME = 1 << 9,
     FOR_FARM = FOR_RUN | FOR_FORECAST,
     FOR_JOB = FOR_SCRIPT | FOR_SUBMIT,
 };
@@ -97,7 +98,10 @@ struct options {
     const char *account;
     struct texts modules;
     const char *parallel_environment;
+    struct texts directives;
     const char *launcher;
+    const char *pmi;
+    uint64_t array;
     bool requeue;
     struct texts watched;
 };

@@ -57,7 +57,12 @@ EOT
         farm=(rankfarm run meet.R --reps 6 --transport tcp)
         PBS_NODEFILE=$PWD/nodes "${farm[@]}" --set at=pbs -o 1
         LSB_DJOB_NUMPROC=3 LSB_MCPU_HOSTS='host1 1 host3 2' "${farm[@]}" --set at=lsf -o 2
+        rankfarm script pbs --ranks 3 -- "${farm[@]}" --set at=script -o 3 >job.sh
+        OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 PBS_O_WORKDIR=$PWD \
+            PBS_NODEFILE=$PWD/nodes bash job.sh
     }
     scenario_in with-hosts
-    [[ $(met pbs) == 'host1+R host3+R host3+R' && $(met lsf) == "$(met pbs)" ]]
+    for at in pbs lsf script; do
+        [[ $(met $at) == 'host1+R host3+R host3+R' ]]
+    done
 }

@@ -9,6 +9,13 @@ portable() {
         -e 's/ --bind-to none//; s/--mpi=pmi2/--mpi=pmix/'
 }
 
+# same_script FILE: the input is that script, but for its notes and, under MPICH, Open MPI's lines.
+same_script() {
+    local others='^##'
+    is_open_mpi || others+='|Open MPI|OMPI|^passed='
+    diff <(grep -Ev "$others" "$1") -
+}
+
 # refused TEXT ARGUMENT...: rankfarm script fails with TEXT, and prints no script.
 refused() {
     run -2 rankfarm script "${@:2}"
@@ -38,16 +45,17 @@ mock() {
     for scheduler in slurm pbs sge lsf; do
         rankfarm script $scheduler --ranks 32 --time 4h --memory 2G -- \
             run sim.R grid.csv --reps 1000 --seed 42 -o sim | portable >printed
-        grep -v '^##' "$ROOT/examples/cluster/$scheduler.sh" | diff - printed
+        same_script "$ROOT/examples/cluster/$scheduler.sh" <printed
     done
 }
 
 @test "every option reaches its directive" {
     for scheduler in slurm pbs sge lsf; do
         rankfarm script $scheduler --ranks 6 --threads 4 --time 1d2h30m --memory 3G --queue long \
-            --account p-17 --module R/4.3.1 --module gcc --pe orte --requeue -- \
-            run fit.R sales.csv --by series -o fits | portable >printed
-        diff "$BATS_TEST_DIRNAME/expected/$scheduler.sh" printed
+            --account p-17 --module R/4.3.1 --module gcc --pe orte --requeue --array 20 \
+            --directive='-x "a b"' --directive -y -- \
+            run fit.R sales.csv --by series --max-failures 9 -o fits | portable >printed
+        same_script "$BATS_TEST_DIRNAME/expected/$scheduler.sh" <printed
     done
 }
 
@@ -55,7 +63,11 @@ mock() {
     run -0 rankfarm script slurm -- run a.R -o out
     if is_open_mpi; then says 'srun --mpi=pmix '; else says 'srun --mpi=pmi2 '; fi
     run -0 rankfarm script slurm --launcher mpiexec -- rankfarm run a.R -o out
-    says "exec $MPIEXEC -n"
+    says "$MPIEXEC -n"
+    run -0 rankfarm script slurm --mpi site -- run a.R -o out
+    says 'srun --kill-on-bad-exit'
+    run -0 rankfarm script slurm --mpi cray_shasta -- run a.R -o out
+    says 'srun --mpi=cray_shasta '
     for scheduler in slurm pbs sge lsf; do
         run -0 rankfarm script $scheduler -- run a.R -o out
         [[ $output != *mem* ]]
@@ -97,6 +109,16 @@ mock() {
     done
 }
 
+# shellcheck disable=SC2016 # text that must stay text
+@test "a directive stays one line of text" {
+    run -0 rankfarm script slurm --directive '--comment=$(touch x); y' --directive '#SBATCH -C a|b' \
+        -- run a.R -o out
+    says $'\n#SBATCH --comment=$(touch x); y\n#SBATCH -C a|b\n\n'
+    for value in $'-a\nrm x' $'-a\rb' "-a \\" ''; do
+        refused --directive pbs --directive "$value" -- run a.R -o out
+    done
+}
+
 @test "a command that would go wrong in a job is refused" {
     refused 'slurm, pbs, sge or lsf' torque -- run a.R -o out
     refused 'a run or forecast command' slurm -- ls
@@ -108,6 +130,10 @@ mock() {
     refused 'leaves no time' pbs --time 1h -- run a.R -o out --walltime 1h
     refused 'discard the results' slurm --requeue -- run a.R -o out --fresh
     refused 'same failures' slurm --requeue -- run a.R -o out --retry-failed
+    refused 'results of every job' slurm --array 2 -- run a.R -o out --fresh
+    refused 'same tasks in every round' slurm --requeue -- run a.R -o out --rerun i=1
+    refused "for Slurm's srun" pbs --mpi site -- run a.R -o out
+    refused '--mpi "a b"' slurm --mpi 'a b' -- run a.R -o out
     refused 'needs Slurm' pbs --launcher srun -- run a.R -o out
     refused 'needs a file' pbs -- Rscript
 }
@@ -134,6 +160,46 @@ mock() {
     says 'finished no task in out'
 }
 
+@test "the run directory decides a job's status and whether it goes on, not the launcher" {
+    echo 'task <- function(i) { stopifnot(i > 0); if (i == 9) { file.create("at-9"); Sys.sleep(60) }; i }' >a.R
+    mock scontrol ''
+    # job STATUS ROWS OPTION...: under an srun that ends with 1, as it does after an OOM kill.
+    job() {
+        printf 'i\n%b\n' "$2" >tasks.csv
+        rankfarm script slurm --ranks 1 --requeue -- run a.R tasks.csv "${@:3}" >job.sh
+        SLURM_JOB_ID=7 run "-$1" bash job.sh
+    }
+    printf '#!/bin/bash\nshift 2; "$@"; exit 1\n' >bin/srun && chmod +x bin/srun
+    job 0 '1\n2' -o finished
+    says 'the launcher ended with status 1, but the run in finished is over'
+    job 1 '1\n0' -o failed
+    job 1 '1\n0\n9' -o enough --max-failures 1
+    [[ ! -e arguments ]]
+
+    # The ranks are killed, as after a lost host.
+    rm -f at-9
+    # shellcheck disable=SC2016 # for the mock
+    printf '#!/bin/bash\n%s\n' 'shift 2; "$@" &
+        until [ -e at-9 ] && rankfarm status lost | grep -q "1 ok"; do sleep 0.1; done
+        kill -KILL $!; exit 137' >bin/srun
+    job 75 '1\n9' -o lost
+    [[ $(<arguments) == 'requeue 7' ]]
+
+    # A launcher that starts nothing is not excused by an earlier job's results.
+    printf '#!/bin/sh\nexit 1\n' >bin/srun
+    run -1 rankfarm outcome $(($(date +%s) + 1)) 1 finished
+    job 1 '1\n2' -o absent
+}
+
+@test "an element of a PBS array queues one job, not another array" {
+    echo 'task <- function(i) { if (i > 1) Sys.sleep(60); i }' >slow.R
+    numbers 2 >tasks.csv
+    rankfarm script pbs --ranks 1 --time 6s --array 3 --requeue -- run slow.R tasks.csv -o out >job.sh
+    mock qsub '8.server\n'
+    run -75 as_job 1 job.sh
+    [[ $(diff job.sh submitted | grep '^[<>]') == '< #PBS -J 1-3' ]]
+}
+
 @test "submit hands over the script and prints the id" {
     touch a.R
     mock sbatch '41;alpha\n'
@@ -146,6 +212,9 @@ mock() {
     mock qsub 'Welcome\n43\n'
     run -0 rankfarm submit sge -- run a.R -o out
     [[ $output == 43 && $(<arguments) == -terse ]]
+    mock qsub '43.1-5:1\n'
+    run -0 rankfarm submit sge --array 5 -- run a.R -o out
+    [[ $output == 43 ]]
     mock bsub 'Job <44> is submitted to default queue <normal>.\n'
     run -0 rankfarm submit lsf -- run a.R -o out
     [[ $output == 44 ]]

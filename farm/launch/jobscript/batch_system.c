@@ -24,6 +24,12 @@ static void write_if_given(struct buffer *script, const char *directive, const c
         buffer_printf(script, "%s%s\n", directive, value);
 }
 
+static void write_range(struct buffer *script, const char *directive, uint64_t count)
+{
+    if (count > 0)
+        buffer_printf(script, "%s1-%" PRIu64 "\n", directive, count);
+}
+
 static void write_slurm(const struct batch_job *job, struct buffer *script)
 {
     buffer_printf(script,
@@ -37,20 +43,14 @@ static void write_slurm(const struct batch_job *job, struct buffer *script)
                       divide_up(mebibytes(job->memory), job->threads));
     write_if_given(script, "#SBATCH --partition=", job->queue);
     write_if_given(script, "#SBATCH --account=", job->account);
-    buffer_add_text(script, "#SBATCH --output=rankfarm-%j.out\n");
+    write_range(script, "#SBATCH --array=", job->array);
+    buffer_printf(script, "#SBATCH --output=rankfarm-%s.out\n", job->array ? "%A_%a" : "%j");
     if (!job->rscript) /* R would answer the signal by quitting */
         buffer_printf(script, "#SBATCH --signal=B:USR1@%" PRIu64 "\n", batch_job_margin(job));
     if (job->requeue)
         buffer_add_text(script, "#SBATCH --requeue\n#SBATCH --open-mode=append\n");
     if (job->unrepeatable)
         buffer_add_text(script, "#SBATCH --no-requeue\n");
-    buffer_add_text(script, "\n");
-}
-
-static void place_slurm(const struct batch_job *job, struct buffer *script)
-{
-    (void)job;
-    buffer_add_text(script, " -n \"$SLURM_NTASKS\"");
 }
 
 static void write_pbs(const struct batch_job *job, struct buffer *script)
@@ -66,12 +66,16 @@ static void write_pbs(const struct batch_job *job, struct buffer *script)
     buffer_add_text(script, "#PBS -j oe\n");
     if (job->unrepeatable)
         buffer_add_text(script, "#PBS -r n\n");
-    buffer_add_text(script, "\ncd \"$PBS_O_WORKDIR\" || exit 2\n");
+    if (job->array > 1) { /* PBS refuses an array of one job, and one that may not be run again */
+        write_range(script, "#PBS -J ", job->array);
+        buffer_add_text(script, "#PBS -r y\n");
+    }
 }
 
-static void place_pbs(const struct batch_job *job, struct buffer *script)
+static void begin_pbs(const struct batch_job *job, struct buffer *script)
 {
-    buffer_printf(script, " -n %" PRIu64 " -machinefile \"$PBS_NODEFILE\"", job->ranks);
+    (void)job;
+    buffer_add_text(script, "cd \"$PBS_O_WORKDIR\" || exit 2\n");
 }
 
 static void write_sge(const struct batch_job *job, struct buffer *script)
@@ -87,29 +91,33 @@ static void write_sge(const struct batch_job *job, struct buffer *script)
     write_if_given(script, "#$ -A ", job->account);
     if (job->unrepeatable)
         buffer_add_text(script, "#$ -r n\n");
-    buffer_add_text(script, "\n");
-    if (job->threads > 1 && !job->rscript)
-        buffer_printf(script,
-                      "# One rank for every %" PRIu64 " slots of a host.\n"
-                      "awk '{ for (n = $2; n >= %" PRIu64 "; n -= %" PRIu64 ") print $1 }' "
-                      "\"$PE_HOSTFILE\" >\"$TMPDIR/ranks\"\n",
-                      job->threads, job->threads, job->threads);
+    write_range(script, "#$ -t ", job->array);
 }
 
-static void place_sge(const struct batch_job *job, struct buffer *script)
+static void begin_sge(const struct batch_job *job, struct buffer *script)
 {
-    buffer_add_text(script,
-                    job->threads > 1
-                        ? " -n \"$(wc -l <\"$TMPDIR/ranks\")\" -machinefile \"$TMPDIR/ranks\""
-                        : " -n \"$NSLOTS\"");
+    if (job->modules.count > 0)
+        buffer_add_text(
+            script, "# Grid Engine passes over the first line, and module needs a login shell.\n"
+                    "command -v module >/dev/null || shopt -q login_shell || "
+                    "exec /bin/bash -l \"$0\"\n");
+    if (!job->rscript)
+        buffer_printf(script,
+                      "# A line for each rank, from the slots of each host.\n"
+                      "awk '{ for (n = $2; n >= %" PRIu64 "; n -= %" PRIu64 ") print $1 }' "
+                      "\"$PE_HOSTFILE\" >\"$TMPDIR/ranks\"\n",
+                      job->threads, job->threads);
 }
 
 static void write_lsf(const struct batch_job *job, struct buffer *script)
 {
     const uint64_t minutes = divide_up(job->seconds, 60);
-    buffer_printf(script,
-                  "#BSUB -J rankfarm\n#BSUB -n %" PRIu64 "\n#BSUB -W %" PRIu64 ":%02" PRIu64 "\n",
-                  job->ranks, minutes / 60, minutes % 60);
+    if (job->array)
+        buffer_printf(script, "#BSUB -J \"rankfarm[1-%" PRIu64 "]\"\n", job->array);
+    else
+        buffer_add_text(script, "#BSUB -J rankfarm\n");
+    buffer_printf(script, "#BSUB -n %" PRIu64 "\n#BSUB -W %" PRIu64 ":%02" PRIu64 "\n", job->ranks,
+                  minutes / 60, minutes % 60);
     if (job->threads > 1)
         buffer_printf(script, "#BSUB -R \"affinity[core(%" PRIu64 ")]\"\n", job->threads);
     if (job->memory)
@@ -117,54 +125,62 @@ static void write_lsf(const struct batch_job *job, struct buffer *script)
                       mebibytes(job->memory));
     write_if_given(script, "#BSUB -q ", job->queue);
     write_if_given(script, "#BSUB -P ", job->account);
-    buffer_add_text(script, "#BSUB -o rankfarm-%J.out\n");
+    buffer_printf(script, "#BSUB -o rankfarm-%s.out\n", job->array ? "%J_%I" : "%J");
     if (job->requeue)
         buffer_add_text(script, "#BSUB -Q 99\n");
     if (job->unrepeatable)
         buffer_add_text(script, "#BSUB -rn\n");
-    buffer_add_text(script, "\n");
-}
-
-static void place_lsf(const struct batch_job *job, struct buffer *script)
-{
-    buffer_printf(script, " -n %" PRIu64 " -machinefile \"$LSB_DJOB_HOSTFILE\"", job->ranks);
 }
 
 const struct batch_system batch_system_slurm = {
     .name = "slurm",
-    .write_head = write_slurm,
-    .write_placement = place_slurm,
+    .prefix = "#SBATCH ",
+    .write_directives = write_slurm,
+    .ranks = "\"$SLURM_NTASKS\"",
     .warns = true,
     .requeue = "scontrol requeue \"$SLURM_JOB_ID\"",
+    /* The last element's own id is also the whole array's. */
+    .requeue_element = "scontrol requeue \"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID\"",
     .submit = {"sbatch", "--parsable"},
     .id_after = "",
+    .id_until = "; \n",
 };
 
 static const struct batch_system pbs = {
     .name = "pbs",
-    .write_head = write_pbs,
-    .write_placement = place_pbs,
+    .prefix = "#PBS ",
+    .write_directives = write_pbs,
+    .write_prologue = begin_pbs,
+    .host_file = "\"$PBS_NODEFILE\"",
     .requeue = "qsub <\"$0\"",
+    .requeue_element = "grep -v '^#PBS -J ' \"$0\" | qsub # one job, not another array",
     .submit = {"qsub"},
     .id_after = "",
+    .id_until = " \n",
 };
 
 static const struct batch_system sge = {
     .name = "sge",
-    .write_head = write_sge,
-    .write_placement = place_sge,
+    .prefix = "#$ ",
+    .write_directives = write_sge,
+    .write_prologue = begin_sge,
+    .ranks = "\"$(wc -l <\"$TMPDIR/ranks\")\"",
+    .host_file = "\"$TMPDIR/ranks\"",
     .requeue = "exit 99 # Grid Engine queues the job again",
     .submit = {"qsub", "-terse"},
     .id_after = "",
+    .id_until = ". \n", /* an array's is followed by its range */
 };
 
 static const struct batch_system lsf = {
     .name = "lsf",
-    .write_head = write_lsf,
-    .write_placement = place_lsf,
+    .prefix = "#BSUB ",
+    .write_directives = write_lsf,
+    .host_file = "\"$LSB_DJOB_HOSTFILE\"",
     .requeue = "exit 99 # LSF queues the job again, as -Q asks",
     .submit = {"bsub"},
     .id_after = "Job <",
+    .id_until = ">\n",
 };
 
 const struct batch_system *batch_system_find(const char *name, struct error *error)

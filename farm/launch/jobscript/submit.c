@@ -33,14 +33,15 @@ static bool run(const char *const *command, int input, int output, struct error 
 }
 
 /* Sites add lines of their own, so the id is the last one that starts with a digit. */
-static void find_id(const char *answer, const char *before, struct buffer *id)
+static void find_id(const char *answer, const struct batch_system *system, struct buffer *id)
 {
+    const char *before = system->id_after;
     const size_t skipped = strlen(before);
     for (size_t length; *answer; answer += length + (answer[length] == '\n')) {
         length = strcspn(answer, "\n");
         if (strncmp(answer, before, skipped) == 0 && strspn(answer + skipped, "0123456789") > 0) {
             buffer_clear(id);
-            buffer_add(id, answer + skipped, strcspn(answer + skipped, "; >\n"));
+            buffer_add(id, answer + skipped, strcspn(answer + skipped, system->id_until));
         }
     }
 }
@@ -58,7 +59,7 @@ bool batch_job_submit(const struct batch_job *job, struct bytes script, struct b
     if (ok) {
         char answer[16384] = {0};
         file_read_at(output, (uint8_t *)answer, sizeof answer - 1, 0);
-        find_id(answer, system->id_after, id);
+        find_id(answer, system, id);
         ok = id->size > 0 ||
              error_set(error, "%s took the job, but gave no id: %s", system->submit[0], answer);
     }

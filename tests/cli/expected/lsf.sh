@@ -1,22 +1,38 @@
 #!/bin/bash -l
-#BSUB -J rankfarm
+#BSUB -J "rankfarm[1-20]"
 #BSUB -n 6
 #BSUB -W 26:30
 #BSUB -R "affinity[core(4)]"
 #BSUB -R "rusage[mem=3072MB/task]"
 #BSUB -q long
 #BSUB -P p-17
-#BSUB -o rankfarm-%J.out
+#BSUB -o rankfarm-%J_%I.out
 #BSUB -Q 99
+#BSUB -x "a b"
+#BSUB -y
 
 module load R/4.3.1 || exit 2
 module load gcc || exit 2
+# Open MPI takes a line for one rank, and passes variables on, only if told.
+export OMPI_MCA_orte_set_default_slots=1
+of_a_host='^(_|DISPLAY|HOST|HOSTNAME|TMP|TMPDIR)$|^(BASH|LSB|OMPI|PBS|PMIX?|SGE|SLURMD?|SSH|XDG)_'
+passed=$(compgen -e | grep -Ev "$of_a_host" | paste -sd';')
+export OMPI_MCA_mca_base_env_list=$passed${OMPI_MCA_mca_base_env_list:+;$OMPI_MCA_mca_base_env_list}
+# The farm stops 300 s before the time limit, with status 75.
 started=$(date +%s)
 mpiexec -n 6 -machinefile "$LSB_DJOB_HOSTFILE" \
-    rankfarm run --walltime 95100s --threads 4 fit.R sales.csv --by series -o fits
+    rankfarm run --walltime 95100s --threads 4 --join fit.R sales.csv --by series --max-failures 9 -o fits &
+farm=$!
+# Pass signals on. One cuts the wait short, so wait again.
+trap 'kill -USR1 $farm' USR1
+trap 'kill -USR1 $farm 2>/dev/null; wait; exit 75' TERM
+while kill -0 $farm 2>/dev/null; do wait $farm; done
+wait $farm
+# A launcher can fail a run that ended well, so the run directory decides.
+rankfarm outcome "$started" $? --max-failures 9 -- fits
 status=$?
 
-# 75 means unfinished. Go on only if this round finished a task.
+# 75 means unfinished. Go on only if this round made progress.
 if ((status == 75)) && rankfarm progressed "$started" -- fits; then
     exit 99 # LSF queues the job again, as -Q asks
 fi
