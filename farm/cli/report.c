@@ -37,7 +37,8 @@ static json_t *resume_command(const json_t *manifest)
     return command;
 }
 
-static bool write_page(const struct options *options, const char *path, const struct rundir *run, bool live, struct error *error)
+static bool write_page(const struct options *options, const char *path, const struct rundir *run,
+                       bool live, struct error *error)
 {
     const char *name = options->operands.items[0];
     const struct job_kind *kind = job_kind_of(run->manifest);
@@ -50,7 +51,10 @@ static bool write_page(const struct options *options, const char *path, const st
     shell_put_word(&narrow, bytes_of(run->folder));
     buffer_add_text(&narrow, " --match TEXT");
     const struct report report = {path, kind, options->match,
-        json_pack("{so so so}", "name", text_to_json(name), "resume", resume_command(run->manifest), "narrow", text_to_json(buffer_text(&narrow))), live};
+                                  json_pack("{so so so}", "name", text_to_json(name), "resume",
+                                            resume_command(run->manifest), "narrow",
+                                            text_to_json(buffer_text(&narrow))),
+                                  live};
     const bool ok = report.wording ? report_write(&report, run, error) : error_memory(error);
     json_decref(report.wording);
     buffer_free(&narrow);
@@ -80,4 +84,3 @@ int command_report(const struct options *options)
     buffer_free(&name);
     return EXIT_OK;
 }
-

@@ -27,7 +27,8 @@ static size_t number_end(struct bytes text, size_t at)
     size_t end = at;
     for (const char *joints = "-";; joints = ".,e+-") {
         size_t next = end;
-        while (next < text.size && next < end + 2 && text.data[next] && strchr(joints, text.data[next]))
+        while (next < text.size && next < end + 2 && text.data[next] &&
+               strchr(joints, text.data[next]))
             next++;
         if (next == text.size || !isdigit(text.data[next]))
             return end;
@@ -70,7 +71,8 @@ static bool thin(struct tally *tally)
 
 static bool count_task(struct tally *tally, uint64_t task, struct bytes message, bool recounting)
 {
-    const struct cause own = {1, task, key_of(tally, message), .message_hash = hash_short(message, 0)};
+    const struct cause own = {1, task, key_of(tally, message),
+                              .message_hash = hash_short(message, 0)};
     const uint32_t position = hash_map_get(&tally->positions, own.key);
     tally->tasks += !recounting;
     if (position == 0)
@@ -109,7 +111,8 @@ static int compare(const void *first, const void *second)
     return (a->task > b->task) - (a->task < b->task);
 }
 
-static bool add_status(struct causes *causes, struct ledger *ledger, enum task_status status, struct error *error)
+static bool add_status(struct causes *causes, struct ledger *ledger, enum task_status status,
+                       struct error *error)
 {
     struct tally tally = {ledger, status, .items = causes->items + causes->count};
     bool ok = count_all(&tally, false, error);
@@ -127,7 +130,8 @@ static bool add_status(struct causes *causes, struct ledger *ledger, enum task_s
     return ok;
 }
 
-static struct causes *collect(struct ledger *ledger, enum task_status first, enum task_status last, struct error *error)
+static struct causes *collect(struct ledger *ledger, enum task_status first, enum task_status last,
+                              struct error *error)
 {
     struct causes *causes = calloc(1, sizeof *causes);
     if (!causes)

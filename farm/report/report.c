@@ -46,8 +46,11 @@ static bool add_part(json_t *data, const char *name, json_t *part, struct error 
 static bool add_warnings(json_t *data, const struct rundir *run, struct error *error)
 {
     uint64_t others;
-    return add_part(data, "warnings", words_causes_json(run, causes_of_warnings(run->ledger, error), &others, error), error) &&
-           (json_object_set_new(data, "other_warnings", json_integer((json_int_t)others)) == 0 || error_memory(error));
+    return add_part(data, "warnings",
+                    words_causes_json(run, causes_of_warnings(run->ledger, error), &others, error),
+                    error) &&
+           (json_object_set_new(data, "other_warnings", json_integer((json_int_t)others)) == 0 ||
+            error_memory(error));
 }
 
 static json_t *gather(const struct report *report, const struct rundir *run, struct error *error)

@@ -87,7 +87,8 @@ json_t *status_json(const struct rundir *run, bool live, struct error *error)
 {
     const struct ledger *ledger = run->ledger;
     uint64_t others;
-    json_t *failures = words_causes_json(run, causes_of_failures(run->ledger, error), &others, error);
+    json_t *failures =
+        words_causes_json(run, causes_of_failures(run->ledger, error), &others, error);
     if (!failures)
         return NULL;
     const struct pace pace = measure_pace(ledger, live);

@@ -152,19 +152,21 @@ json_t *words_task_json(const struct rundir *run, uint64_t task, struct error *e
 }
 
 static bool add_cause(json_t *list, const struct rundir *run, const struct cause *cause,
-                        struct error *error)
+                      struct error *error)
 {
     struct entry entry;
     json_t *object = words_task_json(run, cause->task, error);
     if (!object || (json_array_append_new(list, object) != 0 && !error_memory(error)) ||
         !ledger_entry(run->ledger, cause->task, &entry, error))
         return false;
-    json_t *rest = json_pack("{sI sb so}", "count", (json_int_t)cause->count, "varies", cause->varies, "message",
-                             words_json(entry.outcome.message, LONGEST_LISTED));
+    json_t *rest =
+        json_pack("{sI sb so}", "count", (json_int_t)cause->count, "varies", cause->varies,
+                  "message", words_json(entry.outcome.message, LONGEST_LISTED));
     return json_object_update_new(object, rest) == 0 || error_memory(error);
 }
 
-json_t *words_causes_json(const struct rundir *run, struct causes *causes, uint64_t *others, struct error *error)
+json_t *words_causes_json(const struct rundir *run, struct causes *causes, uint64_t *others,
+                          struct error *error)
 {
     json_t *list = causes ? json_array() : NULL;
     bool ok = causes && (list || error_memory(error));

@@ -32,7 +32,9 @@ json_t *words_json(struct bytes text, size_t most);
 json_t *words_task_json(const struct rundir *run, uint64_t task, struct error *error);
 
 /* The first hundred causes, each as its first task with "count", "varies" and "message"; `others`
- * is the number of tasks with other causes. Frees `causes`, which are NULL if finding them failed. */
-json_t *words_causes_json(const struct rundir *run, struct causes *causes, uint64_t *others, struct error *error);
+ * is the number of tasks with other causes. Frees `causes`, which are NULL if finding them failed.
+ */
+json_t *words_causes_json(const struct rundir *run, struct causes *causes, uint64_t *others,
+                          struct error *error);
 
 #endif

@@ -161,7 +161,8 @@ static void a_common_failure_is_found_among_many_rare_ones(void **state)
     fixture_open(&f, "{}", ROWS, NULL);
     for (int task = 0; task < ROWS; task++) {
         char rare[32];
-        snprintf(rare, sizeof rare, "rare %c%c%c%c", 'a' + task % 16, 'a' + task / 16 % 16, 'a' + task / 256 % 16, 'a' + task / 4096);
+        snprintf(rare, sizeof rare, "rare %c%c%c%c", 'a' + task % 16, 'a' + task / 16 % 16,
+                 'a' + task / 256 % 16, 'a' + task / 4096);
         const bool common = task == 5 || (task >= ROWS / 2 && task % 64 == 0);
         fixture_record(&f, task, TASK_ERROR, common ? "common" : rare);
     }

@@ -65,7 +65,8 @@ static void add_number(struct gathering *gathering, struct bytes name, double nu
     const struct hash key = hash_bytes(name, hash_short(buffer_bytes(&gathering->part), 0));
     uint32_t position = hash_map_get(&gathering->positions, key);
     if (position == 0) {
-        uint32_t *slot = gathering->count < SAMPLES_A_ROW ? hash_map_at(&gathering->positions, key) : NULL;
+        uint32_t *slot =
+            gathering->count < SAMPLES_A_ROW ? hash_map_at(&gathering->positions, key) : NULL;
         gathering->crowded |= !slot;
         if (!slot)
             return;
@@ -112,7 +113,8 @@ static bool label_row(struct gathering *gathering, uint64_t index, struct error 
         value_read(&fields, &field);
         if (!cell_of_scalar(&field, &gathering->pool, &cell))
             continue;
-        buffer_printf(&gathering->label, "%s%s = ", gathering->label.size > 0 ? ", " : "", layout->names[i]);
+        buffer_printf(&gathering->label, "%s%s = ", gathering->label.size > 0 ? ", " : "",
+                      layout->names[i]);
         put_cell(&gathering->label, &cell);
     }
     return true;
@@ -127,7 +129,9 @@ static bool describe(struct gathering *gathering, struct sample *sample)
     const char *name = buffer_text(&sample->name);
     if (!json_object_get(gathering->results, name))
         json_object_set_new(gathering->results, name, json_array());
-    json_t *object = sample->numbers.failed ? NULL : sample_json((double *)sample->numbers.data, sample->numbers.size / sizeof(double));
+    json_t *object = sample->numbers.failed ? NULL
+                                            : sample_json((double *)sample->numbers.data,
+                                                          sample->numbers.size / sizeof(double));
     json_object_set_new(object, "label", words_json(buffer_bytes(label), LONGEST_LABEL));
     label->size = size;
     gathering->described++;
@@ -135,12 +139,14 @@ static bool describe(struct gathering *gathering, struct sample *sample)
 }
 
 /* Describes the results of the tasks from `first` up to `end` together, under the present label. */
-static bool add_tasks(struct gathering *gathering, uint64_t first, uint64_t end, struct error *error)
+static bool add_tasks(struct gathering *gathering, uint64_t first, uint64_t end,
+                      struct error *error)
 {
     bool ok = true;
     for (uint64_t task = first; ok && task < end; task++)
         ok = ledger_status(gathering->ledger, task) != TASK_OK || add_task(gathering, task, error);
-    for (struct sample *sample = gathering->samples; sample < gathering->samples + gathering->count; sample++) {
+    for (struct sample *sample = gathering->samples; sample < gathering->samples + gathering->count;
+         sample++) {
         ok = ok && (describe(gathering, sample) || error_memory(error));
         buffer_free(&sample->name);
         buffer_free(&sample->part);
@@ -160,9 +166,12 @@ json_t *distributions_json(const struct rundir *run, const char *match, struct e
     uint64_t rows = reps > 1 ? 0 : all_rows;
     bool ok = reps > 1 || add_tasks(&gathering, 0, all_rows, error);
     for (; ok && rows < all_rows && gathering.described < MOST_SAMPLES; rows++)
-        ok = label_row(&gathering, rows, error) && add_tasks(&gathering, rows * reps, (rows + 1) * reps, error);
-    json_t *part = !ok ? NULL : json_pack("{sO sI sI sI sb}", "results", gathering.results, "reps", (json_int_t)reps, "rows",
-                             (json_int_t)rows, "all_rows", (json_int_t)all_rows, "crowded", gathering.crowded);
+        ok = label_row(&gathering, rows, error) &&
+             add_tasks(&gathering, rows * reps, (rows + 1) * reps, error);
+    json_t *part = !ok ? NULL
+                       : json_pack("{sO sI sI sI sb}", "results", gathering.results, "reps",
+                                   (json_int_t)reps, "rows", (json_int_t)rows, "all_rows",
+                                   (json_int_t)all_rows, "crowded", gathering.crowded);
     if (ok && !part)
         error_memory(error);
     json_decref(gathering.results);

@@ -115,8 +115,9 @@ static json_t *read_history(struct series_reader *reader, const struct row *row,
     const json_t *settings = settings_of(reader);
     const double horizon = fmax(json_number_value(json_object_get(settings, "horizon")),
                                 (double)scores_holdout(reader->run->manifest));
-    const size_t drawn =
-        (size_t)fmin(fmax(fmax(LEAST_HISTORY, HORIZONS_OF_HISTORY * horizon), (double)reader->share / POINT_BYTES), MOST_POINTS);
+    const size_t drawn = (size_t)fmin(fmax(fmax(LEAST_HISTORY, HORIZONS_OF_HISTORY * horizon),
+                                           (double)reader->share / POINT_BYTES),
+                                      MOST_POINTS);
     const size_t from = grid->rows > drawn ? grid->rows - drawn : 0;
     const size_t order = grid_find(grid, member_text(settings, "order"));
     const size_t values = grid_find(grid, member_text(settings, "value"));
@@ -147,7 +148,8 @@ struct comparison series_compare(const double scores[SCORE_COUNT])
     const size_t measure = isfinite(scores[SCORE_MASE]) ? SCORE_MASE : SCORE_SMAPE;
     const double own = scores[measure];
     const double naive = scores[measure + SCORE_MEASURES];
-    return (struct comparison){measure == SCORE_MASE ? own : own / SMAPE_FOR_ONE_MASE, own > naive * (1 + 1e-9)};
+    return (struct comparison){measure == SCORE_MASE ? own : own / SMAPE_FOR_ONE_MASE,
+                               own > naive * (1 + 1e-9)};
 }
 
 static json_t *read_forecast(struct series_reader *reader, const struct outcome *outcome,
@@ -192,7 +194,8 @@ json_t *series_read(struct series_reader *reader, uint64_t task, struct error *e
     struct history history = {0};
     json_t *series = read_history(reader, &row, &history);
     json_t *rest =
-        entry.outcome.status == TASK_PENDING ? json_pack("{sb}", "pending", true) : entry.outcome.status == TASK_OK
+        entry.outcome.status == TASK_PENDING ? json_pack("{sb}", "pending", true)
+        : entry.outcome.status == TASK_OK
             ? read_forecast(reader, &entry.outcome, &history)
             : json_pack("{so}", "message", words_json(entry.outcome.message, LONGEST_TEXT));
     tasklist_label(ledger->list, task / ledger->reps, &row, &reader->text);

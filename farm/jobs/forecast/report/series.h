@@ -17,10 +17,10 @@ struct series_reader {
 };
 
 /* A new reference, or NULL on failure. It has "name", "axis" (date,
- * time or number), "points" in all, and the latest of them as "x" and "y". A series is "pending", or has failed with a
- * "message", or has "model", "warning", "scores", "error", "loses", "ahead" (x continued), "mean", and "bands": a lower
- * and an upper edge for each level. Lists of numbers are text with commas, where nothing is NA; "x"
- * and "ahead" are numbers of `axes`. */
+ * time or number), "points" in all, and the latest of them as "x" and "y". A series is "pending",
+ * or has failed with a "message", or has "model", "warning", "scores", "error", "loses", "ahead" (x
+ * continued), "mean", and "bands": a lower and an upper edge for each level. Lists of numbers are
+ * text with commas, where nothing is NA; "x" and "ahead" are numbers of `axes`. */
 json_t *series_read(struct series_reader *reader, uint64_t task, struct error *error);
 
 /* A series' `error`, to sort by, which is NaN without scores; and whether it loses to the seasonal
