@@ -54,6 +54,11 @@ system("(echo g,v; seq 0 4999999 | awk '{ print $1 * 7919 % 1000000 \",\" $1 % 9
 grouped <- afresh("groups.R", "in.csv", "--by", "g")
 rows <- rbind(rows, row("--by, 5 million shuffled rows", 1e6, grouped, 2 * file.size("in.csv")))
 
+system("(echo g,v; seq 0 3999999 | awk '{ print \"1,\" $1 % 97 }') >in.csv")
+single <- afresh("groups.R", "in.csv", "--by", "g")
+rows <- rbind(rows, row("--by, one group", 1, single, 2 * file.size("in.csv")))
+cat(sprintf("one group: %.1f times the file's size\n", single$mb * 1e6 / file.size("in.csv")))
+
 writeLines("task <- function() structure(list(numeric(2^18)), class = 'model')", "large.R")
 rows <- rbind(rows, row("2 GB of results of 2 MiB", 1000, afresh("large.R", "--reps", 1000), 2^21))
 write.csv(rows, file.path(home, "growth.csv"), row.names = FALSE)

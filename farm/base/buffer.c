@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SMALLEST = 256, LARGEST_KEPT = 8 << 20 };
+enum { SMALLEST = 256, LARGEST_KEPT = 8 << 20, MOVED_AT_ONCE = 2 << 20 };
 
 bool buffer_grow(struct buffer *buffer, size_t extra)
 {
@@ -52,6 +52,25 @@ void buffer_drop(struct buffer *buffer, size_t size)
     if (size > 0 && size < buffer->size)
         memmove(buffer->data, buffer->data + size, buffer->size - size);
     buffer->size -= size;
+}
+
+void buffer_move(struct buffer *into, struct buffer *from)
+{
+    const size_t size = from->size;
+    into->failed |= from->failed;
+    if (size > 0 && buffer_reserve(into, size)) {
+        uint8_t *const to = into->data + into->size;
+        while (from->size > MOVED_AT_ONCE) {
+            from->size -= MOVED_AT_ONCE;
+            memcpy(to + from->size, from->data + from->size, MOVED_AT_ONCE);
+            uint8_t *shrunk = realloc(from->data, from->size);
+            if (shrunk)
+                *from = (struct buffer){shrunk, from->size, from->size, from->failed};
+        }
+        memcpy(to, from->data, from->size);
+        into->size += size;
+    }
+    from->size = 0;
 }
 
 void buffer_clear(struct buffer *buffer)

@@ -79,6 +79,9 @@ const char *buffer_text(struct buffer *buffer);
 /* Removes the first `size` bytes. */
 void buffer_drop(struct buffer *buffer, size_t size);
 
+/* Appends `from` and empties it. It shrinks meanwhile, so that large bytes are not held twice. */
+void buffer_move(struct buffer *into, struct buffer *from);
+
 /* Empties the buffer, and gives its memory back if it has grown large. */
 void buffer_clear(struct buffer *buffer);
 

@@ -1,5 +1,6 @@
 #include "table/table.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -284,6 +285,7 @@ void table_close(struct table *table)
     csv_file_close(&table->csv);
     settings_free(&table->settings);
     free(table);
+    malloc_trim(0); /* or the heap would stay in the master's memory for the whole run */
 }
 
 void table_put_cell(struct buffer *buffer, const char *text)

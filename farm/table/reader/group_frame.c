@@ -1,6 +1,7 @@
 #include "table/reader/group_frame.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/log.h"
 #include "table/reader/excerpt.h"
@@ -9,13 +10,13 @@
 #include "table/sort.h"
 #include "wire/value.h"
 
-/* A row is known by the offset of its first cell; while the frame is written, of its next. */
+/* A row is known by the offset of its first cell. */
 struct group {
     struct sorter sorter;
     const struct schema *schema;
     struct bytes cells;
-    struct sort_item *rows;
     size_t count;
+    const struct sort_item *sorted; /* NULL without --order */
 };
 
 static struct cursor cells_from(const struct group *group, size_t offset)
@@ -59,69 +60,83 @@ static void note_tie(const struct group *group, size_t tied, const struct csv_ce
     buffer_free(&labels);
 }
 
-static bool list_rows(struct group_frame *frame, const struct schema *schema, struct bytes packed)
+/* Counts the rows, keeps the first one's cells, and lists them all if they are to be sorted. */
+static bool list_rows(struct group_frame *frame, struct group *group)
 {
+    const struct schema *schema = group->schema;
     frame->rows.size = frame->first.size = 0;
-    struct cursor cells = cursor_on(packed);
-    do {
-        const struct sort_item item = {.row = packed.size - cells.left};
+    struct cursor cells = cursor_on(group->cells);
+    for (; group->count == 0 || cells.left > 0; group->count++) {
+        const struct sort_item item = {.row = group->cells.size - cells.left};
         for (size_t i = 0; i < schema->count; i++) {
             const struct csv_cell cell = groups_next_cell(&cells);
-            if (item.row == 0)
+            if (group->count == 0)
                 buffer_add(&frame->first, &cell, sizeof cell);
         }
-        buffer_add(&frame->rows, &item, sizeof item);
-    } while (cells.left > 0);
+        if (schema->order_count > 0)
+            buffer_add(&frame->rows, &item, sizeof item);
+    }
     return !cells.bad;
 }
 
-static bool put_column(const struct group *group, size_t index, struct buffer *out)
+static void sort_rows(struct group_frame *frame, struct group *group)
+{
+    struct sort_item *items = (struct sort_item *)frame->rows.data;
+    const size_t tie = sort_items(&group->sorter, items, group->count);
+    if (tie > 0 && !frame->ties_noted)
+        note_tie(group, items[tie].row, (const struct csv_cell *)frame->first.data);
+    frame->ties_noted |= tie > 0;
+    group->sorted = items;
+}
+
+static bool fill_columns(const struct group *group, struct buffer *columns)
 {
     const struct schema *schema = group->schema;
-    const struct column *column = &schema->columns[index];
-    column_begin(column, group->count, out);
-    for (struct sort_item *item = group->rows; item < group->rows + group->count; item++) {
-        struct cursor cells = cells_from(group, item->row);
+    struct cursor cells = cursor_on(group->cells);
+    for (size_t row = 0; row < group->count; row++) {
+        if (group->sorted)
+            cells = cells_from(group, group->sorted[row].row);
         double number;
-        if (!column_put(column, groups_next_cell(&cells), out, &number))
-            return false;
-        item->row = group->cells.size - cells.left;
+        for (size_t i = 0; i < schema->count; i++)
+            if (!column_put(&schema->columns[i], groups_next_cell(&cells), &columns[i], &number))
+                return false;
     }
-    column_end(column, out);
     return true;
 }
 
 const struct csv_cell *group_frame_put(struct group_frame *frame, const struct schema *schema,
                                        struct bytes cells, struct buffer *out, struct error *error)
 {
-    bool sound = list_rows(frame, schema, cells);
-    if (frame->rows.failed || frame->first.failed) {
-        error_memory(error);
-        return NULL;
-    }
+    struct group group = {{schema->order_count, key_of}, schema, .cells = cells};
+    const bool whole = list_rows(frame, &group);
+    if (!frame->columns && (frame->columns = calloc(schema->count, sizeof *frame->columns)))
+        frame->column_count = schema->count;
+    if (frame->rows.failed || frame->first.failed || !frame->columns)
+        return error_memory(error), NULL;
+    if (schema->order_count > 0)
+        sort_rows(frame, &group);
+    if (!whole || !fill_columns(&group, frame->columns))
+        return source_changed(schema->columns[0].settings->path, error), NULL;
+    buffer_clear(&frame->rows);
+
     const struct csv_cell *row = (const struct csv_cell *)frame->first.data;
-    struct group group = {{schema->order_count, key_of},
-                          schema,
-                          cells,
-                          (struct sort_item *)frame->rows.data,
-                          frame->rows.size / sizeof(struct sort_item)};
-    const size_t tie =
-        schema->order_count > 0 ? sort_items(&group.sorter, group.rows, group.count) : 0;
-    if (tie > 0 && !frame->ties_noted)
-        note_tie(&group, group.rows[tie].row, row);
-    frame->ties_noted |= tie > 0;
     for (size_t i = 0; i < schema->label_count; i++)
         value_put_text(out, row[schema->labels[i]].text);
     value_begin(out, VALUE_LIST, schema->count, true);
-    for (size_t i = 0; sound && i < schema->count; i++)
-        sound = put_column(&group, i, out);
+    for (size_t i = 0; i < schema->count; i++) {
+        column_begin(&schema->columns[i], group.count, out);
+        buffer_move(out, &frame->columns[i]);
+        column_end(&schema->columns[i], out);
+    }
     value_end_frame(out, schema->names, schema->count, group.count);
-    buffer_clear(&frame->rows);
-    return sound || source_changed(schema->columns[0].settings->path, error) ? row : NULL;
+    return row;
 }
 
 void group_frame_free(struct group_frame *frame)
 {
     buffer_free(&frame->rows);
     buffer_free(&frame->first);
+    for (size_t i = 0; i < frame->column_count; i++)
+        buffer_free(&frame->columns[i]);
+    free(frame->columns);
 }

@@ -7,7 +7,9 @@
 
 /* {0} is ready for use, and serves all groups. */
 struct group_frame {
-    struct buffer rows;  /* struct sort_item, for each row */
+    struct buffer rows;     /* struct sort_item, for each row */
+    struct buffer *columns; /* each one's items */
+    size_t column_count;
     struct buffer first; /* struct csv_cell, for each column */
     bool ties_noted;
 };
