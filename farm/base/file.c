@@ -1,10 +1,14 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/random.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum { CHUNK = 256 << 10 };
@@ -30,6 +34,24 @@ bool file_write_all(int fd, struct bytes bytes)
         if (size < 0 && errno != EINTR)
             return false;
         done += size > 0 ? (size_t)size : 0;
+    }
+    return true;
+}
+
+bool file_write_parts(int fd, const struct bytes parts[3])
+{
+    struct iovec vector[3];
+    for (size_t i = 0; i < 3; i++)
+        vector[i] = (struct iovec){(uint8_t *)parts[i].data, parts[i].size};
+    const ssize_t written = writev(fd, vector, 3);
+    if (written < 0 && errno != EINTR)
+        return false;
+    size_t done = written > 0 ? (size_t)written : 0;
+    for (size_t i = 0; i < 3; i++) {
+        if (done < parts[i].size &&
+            !file_write_all(fd, (struct bytes){parts[i].data + done, parts[i].size - done}))
+            return false;
+        done -= done < parts[i].size ? done : parts[i].size;
     }
     return true;
 }
@@ -78,9 +100,11 @@ bool draft_open(struct draft *draft, const char *path, struct error *error)
 {
     *draft = (struct draft){.fd = -1};
     snprintf(draft->path.text, sizeof draft->path.text, "%s", path);
+    unsigned tag = 0;
     errno = ENAMETOOLONG;
-    if (*path && snprintf(draft->scratch.text, PATH_MAX, "%s.tmp", path) < PATH_MAX)
-        draft->fd = open(draft->scratch.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (*path && getrandom(&tag, sizeof tag, 0) >= 0 &&
+        snprintf(draft->scratch.text, PATH_MAX, "%s.%08x.tmp", path, tag) < PATH_MAX)
+        draft->fd = open(draft->scratch.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     return draft->fd >= 0 || error_system(error, "cannot write %s", path);
 }
 
@@ -127,6 +151,33 @@ void draft_discard(struct draft *draft)
     buffer_free(&draft->pending);
     close(draft->fd);
     unlink(draft->scratch.text);
+}
+
+bool draft_is_scratch(const char *name)
+{
+#define HEX "[0-9a-f]"
+    return fnmatch("*." HEX HEX HEX HEX HEX HEX HEX HEX ".tmp", name, 0) == 0;
+}
+
+bool file_list(const char *folder, struct buffer *names, struct error *error)
+{
+    names->size = 0;
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return errno == ENOENT || error_system(error, "cannot read %s", folder);
+    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            buffer_add(names, entry->d_name, strlen(entry->d_name) + 1);
+    const bool ok = (errno == 0 && !names->failed) || error_system(error, "cannot read %s", folder);
+    closedir(listing);
+    return ok;
+}
+
+const char *file_next_name(const struct buffer *names, const char *name)
+{
+    const char *first = (const char *)names->data;
+    const size_t next = name ? (size_t)(name - first) + strlen(name) + 1 : 0;
+    return next < names->size ? first + next : NULL;
 }
 
 bool file_replace(const char *path, struct bytes content, struct error *error)

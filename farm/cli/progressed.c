@@ -1,23 +1,19 @@
 /* For job scripts that requeue themselves: did this round finish a task? */
 
 #include <fts.h>
-#include <sys/stat.h>
 
 #include "base/log.h"
 #include "base/units.h"
 #include "cli/commands.h"
-#include "rundir/files.h"
 #include "rundir/manifest.h"
 
 enum { DEEPEST = 4 };
 
 static bool has_finished_since(const char *folder, uint64_t since)
 {
-    struct stat journal;
     struct rundir run;
     struct error ignored;
-    if (stat(path_join(folder, FILE_JOURNAL).text, &journal) != 0 ||
-        (uint64_t)journal.st_mtime < since || !rundir_open(&run, folder, &ignored))
+    if (!rundir_open(&run, folder, &ignored))
         return false;
     const bool finished = (uint64_t)run.ledger->last_finish / 1000000000 >= since;
     rundir_close(&run);

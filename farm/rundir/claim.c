@@ -35,13 +35,11 @@ struct chore {
 
 struct claim {
     struct path path;
-    struct path journal;
     int fd; /* holds the lock */
     struct mark mine;
     _Atomic double confirmed;
     atomic_bool lost;
     struct chore heartbeat;
-    struct chore syncing; /* apart, since a sync can take longer than a claim lives */
     pthread_mutex_t mutex;
     pthread_cond_t wake;
     bool ending;
@@ -96,15 +94,6 @@ static void beat(struct claim *claim)
 {
     if (confirm(claim))
         write_mark(claim);
-}
-
-static void sync_journal(struct claim *claim)
-{
-    const int fd = open(claim->journal.text, O_WRONLY | O_CLOEXEC);
-    if (fd >= 0) {
-        fdatasync(fd);
-        close(fd);
-    }
 }
 
 static void *repeat(void *argument)
@@ -220,7 +209,6 @@ struct claim *claim_take(const char *folder, void (*waiting)(const struct notice
         return error_memory(error), NULL;
     claim->fd = -1;
     claim->path = path_join(folder, FILE_CLAIM);
-    claim->journal = path_join(folder, FILE_JOURNAL);
     claim->mine.pid = getpid();
     name_this_host(claim->mine.host);
     pthread_condattr_t monotonic;
@@ -237,12 +225,6 @@ struct claim *claim_take(const char *folder, void (*waiting)(const struct notice
         return claim;
     free_claim(claim);
     return NULL;
-}
-
-void claim_sync_journal(struct claim *claim)
-{
-    if (!claim->syncing.started)
-        start_chore(claim, &claim->syncing, sync_journal);
 }
 
 bool claim_held(struct claim *claim, struct error *error)
@@ -264,10 +246,6 @@ void claim_release(struct claim *claim)
     pthread_cond_broadcast(&claim->wake);
     pthread_mutex_unlock(&claim->mutex);
     pthread_join(claim->heartbeat.thread, NULL);
-    if (claim->syncing.started) {
-        pthread_join(claim->syncing.thread, NULL);
-        sync_journal(claim);
-    }
     if (confirm(claim))
         unlink(claim->path.text);
     free_claim(claim);

@@ -16,9 +16,6 @@ struct claim;
 struct claim *claim_take(const char *folder, void (*waiting)(const struct notice *why),
                          struct error *error);
 
-/* From now on each heartbeat also makes the journal durable, off the master's path. */
-void claim_sync_journal(struct claim *claim);
-
 /* False once another run has taken over, as it may if this one was frozen. Cheap. */
 bool claim_held(struct claim *claim, struct error *error);
 

@@ -9,6 +9,7 @@
 #define FILE_SCRIPT "script.R"
 #define FILE_SOURCED "sourced"
 #define FILE_JOURNAL "journal"
+#define FILE_JOBS "jobs"
 #define FILE_OUTPUT "output.log"
 #define FILE_RESULTS "results.csv"
 #define FILE_PARTIAL "results.partial.csv"

@@ -2,11 +2,13 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "rundir/files.h"
+#include "rundir/job_files.h"
 #include "rundir/manifest.h"
 
 static bool make(struct folder *folder, struct error *error)
@@ -23,20 +25,24 @@ static bool make(struct folder *folder, struct error *error)
     return folder->made || errno == EEXIST || error_system(error, "cannot make %s", folder->path);
 }
 
+/* NFS keeps a file that is open somewhere under a name of its own when it is removed. */
+static bool is_early_draft(const char *name)
+{
+    return fnmatch(FILE_MANIFEST ".*tmp", name, 0) == 0 ||
+           fnmatch(FILE_TASKS ".*tmp", name, 0) == 0 || fnmatch(".nfs*", name, 0) == 0;
+}
+
 /* A run that was killed as it began leaves its claim, and perhaps drafts, but no manifest. */
 static bool is_vacant(const struct folder *folder, struct notice *why)
 {
-    const bool claimed = access(path_join(folder->path, FILE_CLAIM).text, F_OK) == 0;
     DIR *listing = opendir(folder->path);
     if (!listing)
         return error_system(&why->words, "cannot use %s as the run directory", folder->path);
     bool vacant = true;
     for (const struct dirent *entry; vacant && (entry = readdir(listing));) {
         const char *name = entry->d_name;
-        vacant =
-            strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, FILE_CLAIM) == 0 ||
-            (claimed &&
-             (strcmp(name, FILE_MANIFEST ".tmp") == 0 || strcmp(name, FILE_TASKS ".tmp") == 0));
+        vacant = strcmp(name, ".") == 0 || strcmp(name, "..") == 0 ||
+                 strcmp(name, FILE_CLAIM) == 0 || is_early_draft(name);
     }
     closedir(listing);
     return vacant || folder_has_manifest(folder) || notice_refuse(why, NOTICE_FOREIGN_FILES);
@@ -73,7 +79,8 @@ bool folder_discard_results(const struct folder *folder, struct error *error)
     if (!file_remove_all(folder->path, names, error))
         return false;
     file_remove_tree(path_join(folder->path, FILE_SOURCED).text);
-    return true;
+    return job_files_remove(folder->path, JOB_JOURNAL, error) &&
+           job_files_remove(folder->path, JOB_LOG, error);
 }
 
 void folder_release(struct folder *folder, bool remove)

@@ -1,6 +1,8 @@
 #include "rundir/journal.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -20,27 +22,45 @@ bool entry_read(struct cursor *block, struct entry *entry)
     return outcome_read(&cursor, &entry->outcome) && entry->rep > 0;
 }
 
+bool interpreter_start_read(struct cursor *block, struct interpreter_start *start)
+{
+    start->rank = (uint32_t)cursor_count(block);
+    start->started = (int64_t)(cursor_word(block) & (UINT64_MAX >> 2));
+    start->nanoseconds = (int64_t)(cursor_count(block) & (UINT64_MAX >> 2));
+    return !block->bad;
+}
+
+static void job_stamp_put(struct buffer *into, const struct job_stamp *stamp)
+{
+    put_word(into, stamp->run);
+    put_count(into, stamp->round);
+    put_word(into, stamp->job);
+    buffer_add_byte(into, stamp->joined);
+    put_count(into, stamp->process);
+    put_counted(into, bytes_of(stamp->host));
+}
+
+void job_stamp_read(struct cursor *cursor, struct job_stamp *stamp)
+{
+    stamp->run = cursor_word(cursor);
+    stamp->round = cursor_count(cursor);
+    stamp->job = cursor_word(cursor);
+    stamp->joined = cursor_byte(cursor);
+    stamp->process = cursor_count(cursor);
+    const struct bytes host = cursor_counted(cursor);
+    snprintf(stamp->host, sizeof stamp->host, "%.*s", BYTES_ARGS(host));
+}
+
 static bool complain(const struct journal *journal, struct error *error)
 {
     errno = journal->cause;
     return error_system(error, "cannot write %s", journal->name);
 }
 
-bool journal_open(struct journal *journal, int fd, const char *name, uint64_t size,
-                  struct error *error)
-{
-    *journal = (struct journal){.fd = fd, .name = name, .size = size};
-    /* ext4 writes a file out as it is closed if it was ever cut to nothing, even from nothing. */
-    if (lseek(fd, 0, SEEK_END) == (off_t)size ||
-        (ftruncate(fd, (off_t)size) == 0 && lseek(fd, 0, SEEK_END) >= 0))
-        return true;
-    journal->cause = errno;
-    return complain(journal, error);
-}
-
 void journal_close(struct journal *journal)
 {
     buffer_free(&journal->pending);
+    buffer_free(&journal->starts);
 }
 
 /* Writes `pending` and then `tail` as one block. */
@@ -56,22 +76,44 @@ static bool write_block(struct journal *journal, uint32_t kind, struct bytes tai
     if (journal->cause)
         return complain(journal, error);
     journal->pending.size = 0;
-    if (file_write_all(journal->fd, buffer_bytes(&head)) && file_write_all(journal->fd, body) &&
-        file_write_all(journal->fd, tail)) {
+    if (file_write_parts(journal->fd, (struct bytes[]){buffer_bytes(&head), body, tail})) {
         journal->size += head.size + body.size + tail.size;
         return true;
     }
     journal->cause = errno;
-    if (ftruncate(journal->fd, (off_t)journal->size) != 0)
-        errno = 0; /* readers drop a torn block themselves */
-    return complain(journal, error);
+    return complain(journal, error); /* readers drop a torn block */
+}
+
+bool journal_open(struct journal *journal, int fd, const char *name, const struct job_stamp *stamp,
+                  struct error *error)
+{
+    *journal = (struct journal){.fd = fd, .name = name};
+    job_stamp_put(&journal->pending, stamp);
+    return write_block(journal, JOURNAL_STAMP, (struct bytes){0}, error);
+}
+
+/* NFS may report a full quota only at the sync, or only as a descriptor is closed. */
+void journal_sync(struct journal *journal)
+{
+    const uint64_t size = journal->size;
+    if (size == journal->synced)
+        return;
+    const int fd = fcntl(journal->fd, F_DUPFD_CLOEXEC, 0);
+    if (fd < 0 || (fdatasync(fd) != 0 && errno != EINVAL))
+        journal->cause = errno;
+    if (fd >= 0 && close(fd) != 0)
+        journal->cause = errno;
+    journal->synced = size;
 }
 
 bool journal_flush(struct journal *journal, struct error *error)
 {
-    if (journal->pending.size == 0 && !journal->cause)
-        return true;
-    return write_block(journal, JOURNAL_RESULTS, (struct bytes){0}, error);
+    if ((journal->pending.size > 0 || journal->cause) &&
+        !write_block(journal, JOURNAL_RESULTS, (struct bytes){0}, error))
+        return false;
+    const struct bytes starts = buffer_bytes(&journal->starts);
+    journal->starts.size = 0;
+    return starts.size == 0 || write_block(journal, JOURNAL_STARTS, starts, error);
 }
 
 bool journal_add_round(struct journal *journal, const struct round *round, struct error *error)
@@ -91,6 +133,27 @@ bool journal_add_host(struct journal *journal, uint32_t number, const char *name
         return false;
     put_count(&journal->pending, number);
     return write_block(journal, JOURNAL_HOST, bytes_of(name), error);
+}
+
+void journal_add_start(struct journal *journal, const struct interpreter_start *start)
+{
+    put_count(&journal->starts, start->rank);
+    put_word(&journal->starts, (uint64_t)start->started);
+    put_count(&journal->starts, (uint64_t)start->nanoseconds);
+}
+
+bool journal_add_drops(struct journal *journal, struct bytes drops, struct error *error)
+{
+    return journal_flush(journal, error) && write_block(journal, JOURNAL_DROPS, drops, error);
+}
+
+bool journal_add_end(struct journal *journal, int64_t time, bool stopped, struct error *error)
+{
+    if (!journal_flush(journal, error))
+        return false;
+    put_word(&journal->pending, (uint64_t)time);
+    buffer_add_byte(&journal->pending, stopped);
+    return write_block(journal, JOURNAL_END, (struct bytes){0}, error);
 }
 
 bool journal_add(struct journal *journal, const struct entry *entry, uint64_t *offset,

@@ -1,195 +1,203 @@
 #include "rundir/ledger.h"
 
-#include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "rundir/blocks.h"
 #include "rundir/files.h"
+#include "rundir/job_files.h"
 
-#define NO_ROW UINT64_MAX
-
-enum { MOST_HOSTS = 1 << 20 };
-
-/* While the journal is read: rows by fingerprint, built only if some row has moved. */
-struct scan {
-    struct ledger *ledger;
-    bool fingerprinted;
-    uint32_t *slots; /* a row + 1, or 0 */
-    size_t slot_count;
-};
-
-void ledger_place(struct ledger *ledger, uint64_t task, uint64_t offset, enum task_status status)
+/* Each outranks those before it. */
+static int merit(enum task_status status)
 {
+    return status == TASK_PENDING ? 0 : status == TASK_OK ? 2 : 1;
+}
+
+/* Every reader must come to the same choice, in whatever order it meets the entries. */
+static bool outranks(const struct ledger *ledger, uint64_t task, uint32_t journal,
+                     enum task_status status)
+{
+    const struct job_stamp *ours = &ledger->journals[journal].stamp;
+    const struct job_stamp *theirs = &ledger->journals[ledger_journal_of(ledger, task)].stamp;
+    const int lead = merit(status) - merit(ledger_status(ledger, task));
+    if (ours->round != theirs->round)
+        return ours->round > theirs->round;
+    return ours->round == 0 || (lead == 0 ? ours->job >= theirs->job : lead > 0);
+}
+
+void ledger_place(struct ledger *ledger, uint64_t task, uint32_t journal, uint64_t offset,
+                  enum task_status status)
+{
+    if (ledger->places[task] != 0 && !outranks(ledger, task, journal, status))
+        return;
     ledger->counts[ledger_status(ledger, task)]--;
     ledger->counts[status]++;
-    ledger->places[task] = offset << 3 | status;
+    ledger->places[task] = (offset * LEDGER_MOST_JOURNALS + journal) << 3 | status;
 }
 
-bool ledger_name_host(struct ledger *ledger, uint32_t number, struct bytes name)
+static uint64_t offset_of(const struct ledger *ledger, uint64_t task)
 {
-    if (number >= ledger->host_count) {
-        char **hosts = reallocarray(ledger->hosts, (size_t)number + 1, sizeof *hosts);
-        if (!hosts)
-            return false;
-        ledger->hosts = hosts;
-        while (ledger->host_count <= number)
-            hosts[ledger->host_count++] = NULL;
-    }
-    free(ledger->hosts[number]);
-    ledger->hosts[number] = strndup(name.size ? (const char *)name.data : "", name.size);
-    return ledger->hosts[number] != NULL;
+    return (ledger->places[task] >> 3) / LEDGER_MOST_JOURNALS;
 }
 
-static bool fingerprint_rows(struct scan *scan, struct error *error)
+struct ledger_job *ledger_add_job(struct ledger *ledger, uint32_t journal, uint64_t offset)
 {
-    struct ledger *ledger = scan->ledger;
-    struct row row;
-    for (uint64_t task = 0; task < ledger->tasks; task += ledger->reps)
-        if (!ledger_take(ledger, task, &row, error))
-            return false;
-    scan->fingerprinted = true;
-    return true;
+    struct ledger_job *jobs =
+        reallocarray(ledger->jobs, (size_t)ledger->job_count + 1, sizeof *jobs);
+    if (!jobs)
+        return NULL;
+    ledger->jobs = jobs;
+    jobs[ledger->job_count] =
+        (struct ledger_job){ledger->journals[journal].stamp, .journal = journal, .offset = offset};
+    ledger->journals[journal].job = ledger->job_count + 1;
+    return &jobs[ledger->job_count++];
 }
 
-static uint32_t *find_slot(const struct scan *scan, struct hash fingerprint)
+uint32_t ledger_job_of(const struct ledger *ledger, uint64_t task)
 {
-    size_t slot = fingerprint.low % scan->slot_count;
-    while (scan->slots[slot] &&
-           !hash_equal(scan->ledger->fingerprints[scan->slots[slot] - 1], fingerprint))
-        slot = slot + 1 == scan->slot_count ? 0 : slot + 1;
-    return &scan->slots[slot];
+    const uint32_t journal = ledger_journal_of(ledger, task);
+    uint32_t job = ledger->journals[journal].job - 1;
+    while (ledger->jobs[job].journal != journal ||
+           ledger->jobs[job].offset > offset_of(ledger, task))
+        job--;
+    return job;
 }
 
-static bool find_row(struct scan *scan, const struct entry *entry, uint64_t *row)
+void ledger_tally(struct ledger *ledger, struct ledger_job *job, const struct outcome *outcome)
 {
-    const struct hash *fingerprints = scan->ledger->fingerprints;
-    const uint64_t rows = tasklist_rows(scan->ledger->list);
-    *row = entry->row;
-    if (entry->row < rows && hash_equal(fingerprints[entry->row], entry->fingerprint))
-        return true;
-    if (!scan->slots) {
-        scan->slot_count = rows * 2 + 1;
-        if (!(scan->slots = calloc(scan->slot_count, sizeof *scan->slots)))
-            return false;
-        for (uint64_t i = 0; i < rows; i++)
-            *find_slot(scan, fingerprints[i]) = (uint32_t)i + 1;
-    }
-    const uint32_t found = *find_slot(scan, entry->fingerprint);
-    *row = found ? found - 1 : NO_ROW;
-    return true;
+    const int64_t finish = outcome->started + outcome->nanoseconds;
+    ledger->entries++;
+    job->results++;
+    if (finish > job->last_finish)
+        job->last_finish = finish;
+    if (finish > ledger->last_finish)
+        ledger->last_finish = finish;
 }
 
-static bool scan_results(struct scan *scan, const struct block *block, struct error *error)
+/* The ledger's number for the name, plus 1; or 0 if memory ran out. */
+static uint32_t number_host(struct ledger *ledger, struct bytes name)
 {
-    struct ledger *ledger = scan->ledger;
-    if (!scan->fingerprinted && !fingerprint_rows(scan, error))
+    uint32_t *known = hash_map_at(&ledger->host_numbers, hash_bytes(name, 0));
+    if (!known || *known)
+        return known ? *known : 0;
+    char **hosts = reallocarray(ledger->hosts, (size_t)ledger->host_count + 1, sizeof *hosts);
+    if (!hosts)
+        return 0;
+    ledger->hosts = hosts;
+    hosts[ledger->host_count] = strndup(name.size ? (const char *)name.data : "", name.size);
+    return hosts[ledger->host_count] ? (*known = ++ledger->host_count) : 0;
+}
+
+bool ledger_name_host(struct ledger *ledger, struct ledger_journal *journal, uint32_t number,
+                      struct bytes name)
+{
+    const uint32_t known = number_host(ledger, name);
+    while (journal->hosts.size <= number * sizeof known && !journal->hosts.failed)
+        buffer_add(&journal->hosts, &(uint32_t){0}, sizeof known);
+    if (known == 0 || journal->hosts.failed)
         return false;
-    for (struct cursor cursor = cursor_on(block->body); cursor.left > 0;) {
-        const uint64_t offset = block_end(block) - cursor.left;
-        struct entry entry;
-        uint64_t row;
-        if (!entry_read(&cursor, &entry))
+    ((uint32_t *)journal->hosts.data)[number] = known;
+    return true;
+}
+
+bool ledger_add_journal(struct ledger *ledger, uint64_t file, struct error *error)
+{
+    if (ledger->journal_count == LEDGER_MOST_JOURNALS)
+        return error_set(error, "%s holds the journals of more than %d jobs", ledger->folder.text,
+                         LEDGER_MOST_JOURNALS - 1);
+    struct ledger_journal *journals =
+        reallocarray(ledger->journals, (size_t)ledger->journal_count + 1, sizeof *journals);
+    if (!journals)
+        return error_memory(error);
+    ledger->journals = journals;
+    journals[ledger->journal_count++] = (struct ledger_journal){.file = file};
+    return true;
+}
+
+struct path ledger_journal_path(const struct ledger *ledger, uint32_t journal)
+{
+    return journal == 0
+               ? path_join(ledger->folder.text, FILE_JOURNAL)
+               : job_file(ledger->folder.text, ledger->journals[journal].file, JOB_JOURNAL);
+}
+
+/* Only opening a file anew makes NFS look at the server. */
+int ledger_reader(struct ledger *ledger, uint32_t journal, bool anew)
+{
+    const uint32_t slot = journal == 0 ? 0 : 1 + journal % (LEDGER_OPEN_FILES - 1);
+    int *fd = &ledger->readers[slot].fd;
+    if (*fd >= 0 && ledger->readers[slot].journal == journal && !anew)
+        return *fd;
+    if (*fd >= 0)
+        close(*fd);
+    ledger->readers[slot].journal = journal;
+    return *fd = open(ledger_journal_path(ledger, journal).text, O_RDONLY | O_CLOEXEC);
+}
+
+/* Sets the counts of rounds, and adds up the jobs of the latest. */
+static void sum_rounds(struct ledger *ledger)
+{
+    const struct ledger_job *end = ledger->jobs + ledger->job_count;
+    const struct ledger_job *latest = ledger->jobs;
+    for (const struct ledger_job *job = ledger->jobs; job < end; job++) {
+        ledger->rounds += !job->stamp.joined;
+        if (job->stamp.round >= latest->stamp.round)
+            latest = job;
+    }
+    struct round *round = &ledger->round;
+    for (const struct ledger_job *job = ledger->jobs; job < end; job++) {
+        if (job != latest && (job->stamp.round != latest->stamp.round || job->stamp.round == 0))
             continue;
-        if (!find_row(scan, &entry, &row))
-            return error_memory(error);
-        if (row != NO_ROW && entry.rep <= ledger->reps)
-            ledger_place(ledger, row * ledger->reps + entry.rep - 1, offset, entry.outcome.status);
-        ledger->entries++;
-        ledger->round_entries++;
-        if (entry.outcome.started + entry.outcome.nanoseconds > ledger->last_finish)
-            ledger->last_finish = entry.outcome.started + entry.outcome.nanoseconds;
+        if (round->started == 0 || job->round.started < round->started)
+            round->started = job->round.started;
+        if (job->round.planned > round->planned)
+            round->planned = job->round.planned;
+        round->workers += job->round.workers;
+        ledger->round_entries += job->results;
     }
-    return true;
 }
 
-static bool scan_block(struct scan *scan, const struct block *block, struct error *error)
+static bool fill(struct ledger *ledger, const char *tasks, struct error *error)
 {
-    struct ledger *ledger = scan->ledger;
-    struct cursor cursor = cursor_on(block->body);
-    if (block->kind == JOURNAL_RESULTS)
-        return scan_results(scan, block, error);
-    if (block->kind == JOURNAL_ROUND) {
-        ledger->round.started = (int64_t)(cursor_word(&cursor) & INT64_MAX);
-        ledger->round.workers = cursor_count(&cursor);
-        ledger->round.planned = cursor_count(&cursor);
-        ledger->round_entries = 0;
-        ledger->rounds++;
-    } else if (block->kind == JOURNAL_HOST) {
-        const uint64_t number = cursor_count(&cursor);
-        if (number < MOST_HOSTS &&
-            !ledger_name_host(ledger, (uint32_t)number, cursor_take(&cursor, cursor.left)))
-            return error_memory(error);
-    }
-    return true;
-}
-
-static void note_damage(struct ledger *ledger, uint64_t start, uint64_t end)
-{
-    if (ledger->damaged_bytes == 0)
-        ledger->first_damage = start;
-    ledger->damaged_bytes += end - start;
-}
-
-static bool scan_journal(struct ledger *ledger, struct error *error)
-{
-    struct scan scan = {.ledger = ledger};
-    struct buffer storage = {0};
-    /* A live run's journal grows; what lies beyond its present end is for a later reader. */
-    const uint64_t end = (uint64_t)lseek(ledger->fd, 0, SEEK_END);
-    bool ok = true;
-    for (uint64_t offset = 0; ok && offset < end;) {
-        struct block block;
-        const enum block_state state = block_read(ledger->fd, offset, &storage, &block);
-        if (state == BLOCK_UNREADABLE) {
-            ok = error_system(error, "cannot read %s", ledger->journal_path.text);
-        } else if (state == BLOCK_WHOLE) {
-            ok = scan_block(&scan, &block, error);
-            offset = ledger->journal_size = block_end(&block);
-        } else {
-            uint64_t next = block_find(ledger->fd, offset, &storage);
-            next = next == 0 || next > end ? end : next;
-            if (state == BLOCK_DAMAGED || next < end)
-                note_damage(ledger, offset, next);
-            offset = next;
-        }
-    }
-    buffer_free(&storage);
-    free(scan.slots);
-    return ok;
-}
-
-static bool fill(struct ledger *ledger, const char *folder, struct error *error)
-{
-    if (!(ledger->list = tasklist_open(path_join(folder, FILE_TASKS).text, error)))
+    if (!(ledger->list = tasklist_open(tasks, error)))
         return false;
     const uint64_t rows = tasklist_rows(ledger->list);
     if (rows >= UINT32_MAX || __builtin_mul_overflow(rows, ledger->reps, &ledger->tasks) ||
         ledger->tasks >= UINT64_C(1) << 40 ||
         !(ledger->places = calloc(ledger->tasks + 1, sizeof *ledger->places)) ||
         !(ledger->fingerprints = calloc(rows + 1, sizeof *ledger->fingerprints)))
-        return error_set(error, "%s has too many tasks to keep track of in memory", folder);
+        return error_set(error, "%s has too many tasks to keep track of in memory",
+                         ledger->folder.text);
     ledger->counts[TASK_PENDING] = ledger->tasks;
 
-    ledger->journal_path = path_join(folder, FILE_JOURNAL);
-    ledger->fd = open(ledger->journal_path.text, O_RDONLY | O_CLOEXEC);
-    if (ledger->fd >= 0)
-        return scan_journal(ledger, error);
-    return errno == ENOENT || error_system(error, "cannot read %s", ledger->journal_path.text);
+    if (!ledger_add_journal(ledger, 0, error) || !ledger_read(ledger, error))
+        return false;
+    sum_rounds(ledger);
+    return true;
 }
 
-struct ledger *ledger_open(const char *folder, uint64_t reps, struct error *error)
+struct ledger *ledger_open_run(const char *folder, const char *tasks, uint64_t run, uint64_t reps,
+                               struct error *error)
 {
     struct ledger *ledger = calloc(1, sizeof *ledger);
     if (!ledger)
         return error_memory(error), NULL;
+    snprintf(ledger->folder.text, sizeof ledger->folder.text, "%s", folder);
     ledger->fd = -1;
+    for (size_t i = 0; i < LEDGER_OPEN_FILES; i++)
+        ledger->readers[i].fd = -1;
+    ledger->stamp.run = run;
     ledger->reps = reps > 0 ? reps : 1;
-    if (fill(ledger, folder, error))
+    if (fill(ledger, tasks, error))
         return ledger;
     ledger_close(ledger);
     return NULL;
+}
+
+struct ledger *ledger_open(const char *folder, uint64_t reps, struct error *error)
+{
+    return ledger_open_run(folder, path_join(folder, FILE_TASKS).text, 0, reps, error);
 }
 
 void ledger_close(struct ledger *ledger)
@@ -201,8 +209,17 @@ void ledger_close(struct ledger *ledger)
     tasklist_close(ledger->list);
     if (ledger->fd >= 0)
         close(ledger->fd);
+    for (size_t i = 0; i < LEDGER_OPEN_FILES; i++)
+        if (ledger->readers[i].fd >= 0)
+            close(ledger->readers[i].fd);
+    for (uint32_t i = 0; i < ledger->journal_count; i++)
+        buffer_free(&ledger->journals[i].hosts);
     for (uint32_t i = 0; i < ledger->host_count; i++)
         free(ledger->hosts[i]);
+    hash_map_free(&ledger->host_numbers);
+    buffer_free(&ledger->starts);
+    free(ledger->jobs);
+    free(ledger->journals);
     free(ledger->hosts);
     free(ledger->places);
     free(ledger->fingerprints);
@@ -221,29 +238,19 @@ bool ledger_take(struct ledger *ledger, uint64_t task, struct row *row, struct e
 
 bool ledger_entry(struct ledger *ledger, uint64_t task, struct entry *entry, struct error *error)
 {
-    if (!ledger->cache && !(ledger->cache = journal_cache_new(ledger->fd)))
+    if (!ledger->cache && !(ledger->cache = journal_cache_new()))
         return error_memory(error);
-    return journal_cache_read(ledger->cache, ledger->places[task] >> 3, entry) ||
-           error_system(error, "cannot read %s", ledger->journal_path.text);
+    const uint32_t journal = ledger_journal_of(ledger, task);
+    const int fd = ledger_reader(ledger, journal, false);
+    if (fd < 0 || !journal_cache_read(ledger->cache, journal, fd, offset_of(ledger, task), entry))
+        return error_system(error, "cannot read %s", ledger_journal_path(ledger, journal).text);
+    const struct buffer *hosts = &ledger->journals[journal].hosts;
+    const bool named = entry->host < hosts->size / sizeof(uint32_t);
+    entry->host = named ? ((const uint32_t *)hosts->data)[entry->host] : 0;
+    return true;
 }
 
 const char *ledger_host(const struct ledger *ledger, uint32_t number)
 {
-    return number < ledger->host_count && ledger->hosts[number] ? ledger->hosts[number] : "";
-}
-
-bool ledger_has_results(const char *folder)
-{
-    const int fd = open(path_join(folder, FILE_JOURNAL).text, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return errno != ENOENT;
-    struct buffer storage = {0};
-    struct block block = {0};
-    enum block_state state;
-    do
-        state = block_read(fd, block_end(&block), &storage, &block);
-    while (state == BLOCK_WHOLE && block.kind != JOURNAL_RESULTS);
-    buffer_free(&storage);
-    close(fd);
-    return state != BLOCK_ABSENT; /* what cannot be read may be results */
+    return number > 0 && number <= ledger->host_count ? ledger->hosts[number - 1] : "";
 }

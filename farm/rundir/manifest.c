@@ -1,6 +1,7 @@
 #include "rundir/manifest.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/units.h"
@@ -53,6 +54,68 @@ uint64_t manifest_reps(const json_t *manifest)
     return reps > 0 ? (uint64_t)reps : 0;
 }
 
+uint64_t manifest_id(const json_t *manifest)
+{
+    return strtoull(member_text(manifest, "id"), NULL, 16);
+}
+
+uint64_t manifest_round(const json_t *manifest)
+{
+    const json_int_t round = json_integer_value(json_object_get(manifest, "round"));
+    return round > 0 ? (uint64_t)round : 0;
+}
+
+json_t *manifest_reread(const char *folder, const json_t *ours, struct error *error)
+{
+    json_t *found = manifest_read(folder, error);
+    if (!found ||
+        (manifest_id(found) == manifest_id(ours) && manifest_round(found) == manifest_round(ours)))
+        return found;
+    json_decref(found);
+    error_set(error, "%s was taken over by another run, so this one stops", folder);
+    return NULL;
+}
+
+static bool has_item(const json_t *list, const json_t *item)
+{
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_equal(json_array_get(list, i), item))
+            return true;
+    return false;
+}
+
+/* Appends what `list` lacks; false if that is nothing. */
+static bool add_items(json_t *list, const json_t *from)
+{
+    const size_t before = json_array_size(list);
+    for (size_t i = 0; i < json_array_size(from); i++)
+        if (!has_item(list, json_array_get(from, i)))
+            json_array_append(list, json_array_get(from, i));
+    return json_array_size(list) > before;
+}
+
+bool manifest_amend(const struct rundir *run, struct error *error)
+{
+    json_t *found = manifest_reread(run->folder, run->manifest, error);
+    if (!found)
+        return false;
+    bool amended = false;
+    const char *name;
+    json_t *ours;
+    json_object_foreach (run->manifest, name, ours) {
+        json_t *theirs = json_object_get(found, name);
+        if (!theirs) {
+            amended = json_object_set(found, name, ours) == 0;
+        } else if (json_is_array(ours)) {
+            amended |= add_items(theirs, ours);
+            add_items(ours, theirs);
+        }
+    }
+    const bool ok = !amended || manifest_write(run->folder, found, error);
+    json_decref(found);
+    return ok;
+}
+
 bool rundir_open(struct rundir *run, const char *folder, struct error *error)
 {
     *run = (struct rundir){folder, manifest_read(folder, error), NULL};
@@ -60,7 +123,9 @@ bool rundir_open(struct rundir *run, const char *folder, struct error *error)
         error_set(error, "%s has no tasks yet: its run is starting, or was stopped as it started",
                   folder);
     else if (run->manifest)
-        run->ledger = ledger_open(folder, manifest_reps(run->manifest), error);
+        run->ledger =
+            ledger_open_run(folder, path_join(folder, FILE_TASKS).text, manifest_id(run->manifest),
+                            manifest_reps(run->manifest), error);
     if (!run->ledger)
         rundir_close(run);
     return run->ledger != NULL;
@@ -81,7 +146,7 @@ bool rundir_damage(const struct rundir *run, struct error *words)
     error_set(words,
               "%s is damaged: %s from byte %" PRIu64 " on cannot be read. Results that stood "
               "there do not count, and their tasks run again",
-              ledger->journal_path.text, units_size(ledger->damaged_bytes).text,
-              ledger->first_damage);
+              ledger_journal_path(ledger, ledger->damaged_journal).text,
+              units_size(ledger->damaged_bytes).text, ledger->first_damage);
     return true;
 }

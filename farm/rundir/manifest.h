@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "rundir/ledger.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 /* A new reference, or NULL if the folder is no run directory or has a newer format. */
 json_t *manifest_read(const char *folder, struct error *error);
@@ -15,6 +15,14 @@ bool manifest_write(const char *folder, const json_t *manifest, struct error *er
 
 /* The value of --reps, or 0 if tasks are not repeated. */
 uint64_t manifest_reps(const json_t *manifest);
+
+/* What tells a run from those that its folder held before, and the number of its latest round. Both
+ * are 0 in format 1. */
+uint64_t manifest_id(const json_t *manifest);
+uint64_t manifest_round(const json_t *manifest);
+
+/* Like manifest_read, but it also fails if a later round than that of `ours` has begun. */
+json_t *manifest_reread(const char *folder, const json_t *ours, struct error *error);
 
 /* A run directory, open for reading. */
 struct rundir {
@@ -25,6 +33,10 @@ struct rundir {
 
 bool rundir_open(struct rundir *run, const char *folder, struct error *error);
 void rundir_close(struct rundir *run);
+
+/* Saves the members and the items of lists that were added during the round, beside those of other
+ * jobs. If two jobs do so in one instant, what is lost comes back with its job's next call. */
+bool manifest_amend(const struct rundir *run, struct error *error);
 
 /* Words the damage that the ledger found in the journal; false if there was none. */
 bool rundir_damage(const struct rundir *run, struct error *words);

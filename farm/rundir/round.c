@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/container.h"
 #include "engine/convert.h"
+#include "rundir/chore.h"
 #include "rundir/output_log.h"
 #include "rundir/sourced.h"
 
@@ -19,6 +20,7 @@ struct state {
     uint64_t failures;
     uint32_t *hosts; /* by rank: the host's number + 1, or 0 */
     struct output_log log;
+    struct chore syncing;
     bool broken;
     bool lost_claim;
     struct error cause;
@@ -113,6 +115,11 @@ static bool flush(struct task_sink *sink, struct master *master)
            observer->watch(observer, state->run->ledger) && !state->broken;
 }
 
+static void sync_journal(struct chore *chore)
+{
+    journal_sync(&CONTAINER_OF(chore, struct state, syncing)->run->ledger->journal);
+}
+
 static enum run_status conclude(const struct state *state, enum run_status status,
                                 const struct error *failure, struct error *error)
 {
@@ -147,7 +154,8 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
 
     struct error failure = {{0}};
     enum run_status status = RUN_STOPPED;
-    if (check(&state, ledger_begin_round(ledger, &round, &state.latest))) {
+    if (check(&state, ledger_begin_round(ledger, &round, &state.latest)) &&
+        (!claim || check(&state, chore_start(&state.syncing, sync_journal, &state.latest)))) {
         const struct rules rules = rules_in(&plan->job);
         state.source = (struct task_source){next_task};
         state.sink = (struct task_sink){.result = take_result,
@@ -159,6 +167,9 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
         status = master_run(farm, &rules, bytes_in(plan->job.setup), &state.source, &state.sink,
                             &failure);
         flush(&state.sink, NULL);
+        chore_stop(&state.syncing);
+        check(&state, !claim || (ledger_end_round(ledger, status != RUN_DONE, &state.latest) &&
+                                 ledger_sync(ledger, &state.latest)));
     }
     output_log_close(&state.log);
     free(state.hosts);

@@ -49,7 +49,7 @@ bool sourced_add(const struct rundir *run, struct bytes name_bytes, struct bytes
     if (mkdir(copies.text, 0777) != 0 && errno != EEXIST)
         return error_system(error, "cannot make %s", copies.text);
     return file_replace(sourced_copy(run->folder, item).text, content, error) &&
-           manifest_write(run->folder, run->manifest, error);
+           manifest_amend(run, error);
 }
 
 bool sourced_is_intact(const json_t *item)

@@ -13,6 +13,7 @@
 #include "rundir/changes.h"
 #include "rundir/files.h"
 #include "rundir/folder.h"
+#include "rundir/job_files.h"
 #include "rundir/log_names.h"
 
 struct update {
@@ -21,6 +22,7 @@ struct update {
     struct buffer setup;
     json_t *before; /* the manifest that was there, if any */
     bool had_results;
+    struct job_stamp stamp;
     struct rundir run;
 };
 
@@ -136,6 +138,31 @@ static bool replace_files(const struct update *update, struct error *error)
             file_replace(path_join(folder, FILE_SCRIPT).text, request->job->script, error));
 }
 
+static bool number_round(struct update *update, struct error *error)
+{
+    uint64_t drawn[2];
+    struct job_stamp *stamp = &update->stamp;
+    if (getrandom(drawn, sizeof drawn, 0) < 0)
+        return error_system(error, "cannot draw a random number");
+    const uint64_t id = is_resuming(update) ? manifest_id(update->before) : 0;
+    *stamp = (struct job_stamp){id ? id : drawn[0] | 1, manifest_round(update->before) + 1,
+                                drawn[1] | 1, .process = (uint64_t)getpid()};
+    gethostname(stamp->host, sizeof stamp->host - 1);
+    json_object_set_new(update->run.manifest, "id", json_string(job_name(stamp->run).text));
+    json_object_set_new(update->run.manifest, "round", json_integer((json_int_t)stamp->round));
+    return true;
+}
+
+static struct ledger *open_ledger(const struct update *update, struct error *error)
+{
+    const char *folder = update->request->folder;
+    struct ledger *ledger = ledger_open_run(folder, path_join(folder, FILE_TASKS).text,
+                                            update->stamp.run, update->request->reps, error);
+    if (ledger)
+        ledger->stamp = update->stamp;
+    return ledger;
+}
+
 static bool prepare(struct update *update, struct notice *why)
 {
     struct error *error = &why->words;
@@ -151,7 +178,7 @@ static bool prepare(struct update *update, struct notice *why)
     if (update->setup.failed || !(update->run.manifest = make_manifest(request)))
         return error_memory(error);
     struct draft tasks;
-    if ((is_resuming(update) && !check_same_run(update, why)) ||
+    if (!number_round(update, error) || (is_resuming(update) && !check_same_run(update, why)) ||
         !draft_open(&tasks, path_join(request->folder, FILE_TASKS).text, error))
         return false;
     if (!request->job->kind->write_tasks(request->job, tasks.fd, tasks.path.text, error) ||
@@ -161,8 +188,7 @@ static bool prepare(struct update *update, struct notice *why)
         draft_discard(&tasks);
         return false;
     }
-    return draft_publish(&tasks, error) &&
-           (update->run.ledger = ledger_open(request->folder, request->reps, error));
+    return draft_publish(&tasks, error) && (update->run.ledger = open_ledger(update, error));
 }
 
 static void announce(const struct update *update, int workers)
@@ -204,7 +230,7 @@ static bool write_outputs(struct update *update, bool summarised, double started
     /* After a failed write, the ledger counts results that the journal does not hold. */
     if (update->run.ledger->journal.cause) {
         ledger_close(update->run.ledger);
-        if (!(update->run.ledger = ledger_open(request->folder, request->reps, error)))
+        if (!(update->run.ledger = open_ledger(update, error)))
             return false;
     }
     struct written written;
@@ -221,7 +247,6 @@ static enum run_status run_and_write(rankfarm_farm *farm, struct update *update,
 {
     const double started = clock_seconds();
     announce(update, rankfarm_farm_workers(farm));
-    claim_sync_journal(update->folder.claim);
     const enum run_status status =
         round_run(farm, &update->run, update->folder.claim, &update->request->plan, error);
     if (status == RUN_REFUSED && update->run.ledger->entries == 0)

@@ -199,7 +199,7 @@ R
     says 'out/journal is damaged'
     [[ $output =~ resuming\ out:\ [1-9][0-9]?\ of\ 400 ]]
     cmp whole.csv out/results.csv
-    sed -i 's/"format": 1/"format": 99/' out/run.json
+    sed -i 's/"format": 2/"format": 99/' out/run.json
     run -2 rankfarm run s.R in.csv --fresh -j 1 -o out
     says 'format version 99'
 }

@@ -67,7 +67,7 @@ static void write_file(struct bytes input, bool tasks)
         else if (!tasks && selector & MATCHING)
             add_matching(&file, body);
         else
-            add_block(&file, selector & 7U,
+            add_block(&file, (selector & 7U) + (tasks ? 0 : 2),
                       (struct bytes){(const uint8_t *)&rows, tasks ? sizeof rows : 0}, body);
     }
     save(tasks ? FILE_TASKS : FILE_JOURNAL, &file);
@@ -95,7 +95,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (ledger_status(ledger, task) == TASK_PENDING)
             continue;
         if (!ledger_entry(ledger, task, &entry, &error) ||
-            entry.outcome.status != ledger_status(ledger, task))
+            entry.outcome.status != ledger_status(ledger, task) ||
+            ledger_job_of(ledger, task) >= ledger->job_count)
             abort();
         buffer_add_text(&label, ledger_host(ledger, entry.host));
     }

@@ -63,6 +63,7 @@ static void run_pending(uint64_t reps, size_t size, uint64_t *block_ends)
     struct ledger *ledger = open_ledger(reps);
     uint8_t *value = malloc(size);
     struct row row;
+    ledger->stamp.job = 1;
     assert_true(ledger_begin_round(ledger, &(struct round){1, 1, ledger->tasks}, &error));
     for (uint64_t task = 0; task < ledger->tasks; task++) {
         if (ledger_status(ledger, task) != TASK_PENDING)
@@ -91,6 +92,7 @@ static void assert_value(struct ledger *ledger, uint64_t task, int expected, siz
 
 static void set_journal(struct bytes content)
 {
+    file_remove_tree(path_join(folder.text, FILE_JOBS).text);
     FILE *file = fopen(path_join(folder.text, FILE_JOURNAL).text, "wb");
     assert_int_equal(fwrite(content.data, 1, content.size, file), content.size);
     fclose(file);
@@ -174,7 +176,7 @@ static void entries_of_any_size_are_found_in_any_order(void **state)
 {
     (void)state;
     for (size_t size = 1; size < 400000; size = size * 5 + 2) {
-        unlink(path_join(folder.text, FILE_JOURNAL).text);
+        set_journal(bytes_of(""));
         write_rows(NULL, NULL, 60);
         run_pending(1, size, NULL);
         struct ledger *ledger = open_ledger(1);
@@ -211,6 +213,89 @@ static void a_cut_task_list_is_an_error(void **state)
     ledger_close(ledger);
 }
 
+static struct ledger *open_job(uint64_t run, uint64_t round, uint64_t job)
+{
+    struct ledger *ledger =
+        ledger_open_run(folder.text, path_join(folder.text, FILE_TASKS).text, run, 1, &error);
+    assert_non_null(ledger);
+    ledger->stamp = (struct job_stamp){run, round, job, .joined = job % 10 > 1};
+    return ledger;
+}
+
+static struct ledger *begin_job(uint64_t run, uint64_t round, uint64_t job)
+{
+    struct ledger *ledger = open_job(run, round, job);
+    assert_true(ledger_begin_round(ledger, &(struct round){1, 2, ledger->tasks}, &error));
+    return ledger;
+}
+
+/* The value is the job's id. */
+static void record(struct ledger *ledger, uint64_t task, enum task_status status)
+{
+    struct row row;
+    const uint8_t value = (uint8_t)ledger->stamp.job;
+    assert_true(ledger_take(ledger, task, &row, &error));
+    assert_true(ledger_record(ledger, task, 0, 0,
+                              &(struct outcome){status, 1, .value = {&value, 1}}, &error));
+    assert_true(ledger_flush(ledger, &error));
+}
+
+static void assert_ran_by(struct ledger *ledger, uint64_t task, int job)
+{
+    assert_value(ledger, task, job, 1);
+    assert_int_equal(ledger->jobs[ledger_job_of(ledger, task)].stamp.job, job);
+}
+
+static void all_jobs_choose_the_same_entries(void **state)
+{
+    (void)state;
+    write_rows(NULL, NULL, 4);
+    struct ledger *jobs[] = {begin_job(7, 1, 1), begin_job(7, 1, 2), begin_job(8, 1, 3), NULL};
+    record(jobs[1], 0, TASK_OK);
+    record(jobs[0], 0, TASK_OK);
+    record(jobs[0], 1, TASK_OK);
+    record(jobs[1], 1, TASK_CRASH);
+    record(jobs[2], 2, TASK_OK); /* of a run that was discarded */
+    ledger_record_start(jobs[1], 3, 40, 5);
+    assert_true(ledger_end_round(jobs[1], true, &error));
+    ledger_close(jobs[2]);
+    jobs[2] = open_job(7, 0, 0);
+    assert_int_equal(jobs[2]->rounds, 1);
+    assert_int_equal(jobs[2]->round.workers, 4);
+    const struct interpreter_start *start = (const struct interpreter_start *)jobs[2]->starts.data;
+    assert_true(start->rank == 3 && start->started == 40 && start->nanoseconds == 5);
+    assert_true(jobs[2]->jobs[start->job].stopped);
+    for (struct ledger **job = jobs; *job; job++) {
+        assert_true(ledger_refresh(*job, &error));
+        assert_ran_by(*job, 0, 2);
+        assert_ran_by(*job, 1, 1);
+        assert_int_equal((*job)->counts[TASK_PENDING], 2);
+        ledger_close(*job);
+    }
+}
+
+static void a_job_of_an_earlier_round_cannot_undo_a_drop(void **state)
+{
+    (void)state;
+    write_rows(NULL, NULL, 3);
+    struct ledger *late = begin_job(7, 1, 1);
+    record(late, 0, TASK_OK);
+    record(late, 2, TASK_OK);
+    struct ledger *ledger = open_job(7, 2, 11);
+    assert_true(ledger_drop(ledger, (uint32_t[]){0, 1}, 2, &error));
+    assert_true(ledger_begin_round(ledger, &(struct round){1, 1, 2}, &error));
+    record(ledger, 0, TASK_OK);
+    ledger_close(ledger);
+    record(late, 0, TASK_OK);
+    record(late, 1, TASK_OK);
+    ledger_close(late);
+    ledger = open_job(7, 0, 0);
+    assert_ran_by(ledger, 0, 11);
+    assert_int_equal(ledger_status(ledger, 1), TASK_PENDING);
+    assert_ran_by(ledger, 2, 1);
+    ledger_close(ledger);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, make_folder, remove_folder)
 
 int main(void)
@@ -222,6 +307,8 @@ int main(void)
         TEST(entries_of_any_size_are_found_in_any_order),
         TEST(rows_are_found_in_any_order),
         TEST(a_cut_task_list_is_an_error),
+        TEST(all_jobs_choose_the_same_entries),
+        TEST(a_job_of_an_earlier_round_cannot_undo_a_drop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,25 @@
+#ifndef RUNDIR_CHORE_H
+#define RUNDIR_CHORE_H
+
+/* A thread that does one thing every second, off the master's path. It takes no signals, and must
+ * make no MPI calls. It lies within a structure of its owner's (base/container.h). */
+
+#include <pthread.h>
+
+#include "base/error.h"
+
+/* {0} has not been started. */
+struct chore {
+    void (*work)(struct chore *chore);
+    pthread_t thread;
+    pthread_mutex_t mutex;
+    pthread_cond_t wake;
+    bool running;
+};
+
+bool chore_start(struct chore *chore, void (*work)(struct chore *chore), struct error *error);
+
+/* Waits for work that is under way. */
+void chore_stop(struct chore *chore);
+
+#endif
