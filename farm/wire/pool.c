@@ -3,20 +3,27 @@
 #include <errno.h>
 #include <sys/socket.h>
 
-bool pool_send(int fd, struct pool_head head, struct bytes body)
+size_t pool_begin(struct buffer *messages, enum pool_kind kind, uint32_t number)
 {
-    head.size = body.size;
-    struct iovec parts[] = {{&head, sizeof head}, {(uint8_t *)body.data, body.size}};
-    while (parts[0].iov_len + parts[1].iov_len > 0) {
-        ssize_t sent =
-            sendmsg(fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
+    const size_t start = messages->size;
+    buffer_add(messages, &(struct pool_head){kind, number, 0}, sizeof(struct pool_head));
+    return start;
+}
+
+void pool_end(struct buffer *messages, size_t start)
+{
+    const uint64_t size = messages->size - start - sizeof(struct pool_head);
+    if (!messages->failed)
+        memcpy(messages->data + start + offsetof(struct pool_head, size), &size, sizeof size);
+}
+
+bool pool_send(int fd, struct bytes messages)
+{
+    for (size_t done = 0; done < messages.size;) {
+        const ssize_t sent = send(fd, messages.data + done, messages.size - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR)
             return false;
-        for (size_t i = 0; i < 2 && sent > 0; i++) {
-            const size_t step = (size_t)sent < parts[i].iov_len ? (size_t)sent : parts[i].iov_len;
-            parts[i] = (struct iovec){(uint8_t *)parts[i].iov_base + step, parts[i].iov_len - step};
-            sent -= (ssize_t)step;
-        }
+        done += sent > 0 ? (size_t)sent : 0;
     }
     return true;
 }

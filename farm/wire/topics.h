@@ -6,6 +6,7 @@
 enum topic {
     TOPIC_CHECKPOINT, /* told: a task's state */
     TOPIC_RESTORE,    /* asked: the task's latest state */
+    TOPIC_SESSION,    /* asked or told: a value for a pool's R session, which answers with one */
 
     TOPICS,
 };

@@ -49,7 +49,6 @@ EOF
 @test "a killed session takes its pool along, and another session resumes its run" {
     gated_script <<'EOF'
 pool <- farm_start(2)
-writeLines(pool$scratch, "scratch")
 if (file.exists("open")) for (i in 1:3) task(0) # so that R compiles it
 cat(unlist(farm_lapply(1:6, task, pool = pool, dir = "run")))
 EOF
@@ -61,7 +60,6 @@ EOF
     kill -KILL "$session"
     # shellcheck disable=SC2046 # one id a line
     await have_ended "$supervisor" $(<waiting)
-    [[ ! -e $(<scratch) ]]
 
     touch open
     run -0 Rscript -e 'source("gated.R", keep.source = TRUE)'
@@ -87,11 +85,36 @@ library(rankfarm)
 pool <- farm_start(1)
 rank <- system2("pgrep", c("-x", "rankfarm", "-P", Sys.getpid()), stdout = TRUE)
 try(farm_lapply(1, function(i) tools::pskill(as.integer(rank), tools::SIGKILL) + Sys.sleep(60), pool = pool))
-cat(dir.exists(pool$scratch), unlist(farm_lapply(4, sqrt, workers = 1)))
+cat("root", unlist(farm_lapply(4, sqrt, workers = 1)))
 EOF
     run -0 Rscript lost.R
     says "the pool ended during the call"
-    says "FALSE 2"
+    says "root 2"
+}
+
+@test "a pool that ended between calls says so on the next" {
+    cat >ended.R <<'EOF'
+library(rankfarm)
+pool <- farm_start(1)
+tools::pskill(as.integer(system2("pgrep", c("-x", "rankfarm", "-P", Sys.getpid()), stdout = TRUE)))
+while (!grepl("ended", capture.output(pool))) Sys.sleep(0.05)
+farm_lapply(1, sqrt, pool = pool)
+EOF
+    run -1 Rscript ended.R
+    says "the pool has ended; call farm_start() for a new one"
+}
+
+@test "a call without dir writes no file" {
+    cat >quiet.R <<'EOF'
+library(rankfarm)
+pool <- farm_start(2)
+files <- function() dir(Sys.getenv("TMPDIR"), recursive = TRUE)
+before <- files()
+cat(sum(farm_map(data.frame(i = 1:50), function(i) sum(!files() %in% before), pool = pool)$value))
+EOF
+    mkdir tmp
+    TMPDIR=$PWD/tmp run -0 Rscript quiet.R
+    [[ $output == 0 ]]
 }
 
 @test "R under a launcher of several ranks is told what to do, and of one rank it works" {

@@ -183,6 +183,20 @@ static SEXP report_source(SEXP name, SEXP path)
     return R_NilValue;
 }
 
+/* Returns the answer of a pool's R session, or NULL if there is none or it is not awaited. */
+static SEXP ask_session(SEXP question, SEXP waits)
+{
+    static struct buffer bytes;
+    buffer_clear(&bytes);
+    rvalue_put(&bytes, question);
+    if (!Rf_asLogical(waits)) {
+        guest_tell(guest, TOPIC_SESSION, buffer_bytes(&bytes));
+        return R_NilValue;
+    }
+    struct cursor answer = cursor_on(guest_ask(guest, TOPIC_SESSION, buffer_bytes(&bytes)));
+    return answer.left > 0 ? rvalue_read(&answer) : R_NilValue;
+}
+
 /* clang-format off */
 #define ROUTINE(name, arguments) {#name, (DL_FUNC)(void (*)(void))(name), arguments}
 /* clang-format on */
@@ -190,11 +204,14 @@ static SEXP report_source(SEXP name, SEXP path)
 void tasks_register(struct guest *the_guest)
 {
     static const R_CallMethodDef routines[] = {
-        ROUTINE(run_tasks, 3),       ROUTINE(job_setup, 0),       ROUTINE(job_ready, 0),
-        ROUTINE(job_refuse, 1),      ROUTINE(task_is_running, 0), ROUTINE(task_fail, 3),
-        ROUTINE(task_warn, 1),       ROUTINE(task_disturb, 0),    ROUTINE(report_source, 2),
-        ROUTINE(find_name, 2),       ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
-        ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2), {NULL, NULL, 0},
+        ROUTINE(run_tasks, 3),       ROUTINE(job_setup, 0),
+        ROUTINE(job_ready, 0),       ROUTINE(job_refuse, 1),
+        ROUTINE(task_is_running, 0), ROUTINE(task_fail, 3),
+        ROUTINE(task_warn, 1),       ROUTINE(task_disturb, 0),
+        ROUTINE(report_source, 2),   ROUTINE(find_name, 2),
+        ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
+        ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2),
+        ROUTINE(ask_session, 2),     {NULL, NULL, 0},
     };
     guest = the_guest;
     R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);

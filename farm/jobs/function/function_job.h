@@ -1,7 +1,7 @@
 #ifndef FUNCTION_FUNCTION_JOB_H
 #define FUNCTION_FUNCTION_JOB_H
 
-/* A call from an R session, which has made the set-up, the settings and the task list itself. */
+/* A call from an R session, which has made the set-up, the settings and the rows itself. */
 
 #include "rundir/job.h"
 
@@ -12,7 +12,8 @@ struct function_job {
     struct job job;
     struct bytes setup;
     json_t *settings;
-    const char *tasks; /* the file of the session's task list */
+    const struct layout *layout;
+    struct call *call; /* which brings the rows */
 };
 
 #endif

@@ -4,7 +4,8 @@
 # directory, results go into that as they come, and `collect` is not called. A job has:
 #   fun, arguments  what workers call, and with what beside a task's own fields
 #   caller          where `export` names are looked up
-#   table           for tasks_write() in C
+#   table           for tasks_send() in C
+#   labels          the names of its rows, or NULL
 #   setup           further members of what plan_function() in the interpreter reads
 #   settings        further texts that a resume must find unchanged
 run_job <- function(job, request, collect, collector = NULL) {
@@ -22,20 +23,22 @@ run_job <- function(job, request, collect, collector = NULL) {
   texts <- if (!is.null(dir)) folder_texts(job, needs, setup$session, dir)
 
   if (is.null(request$pool)) await_pool(pool)
-  handle <- .subset2(pool, "handle")
-  .Call(C_call_claim, handle)
+  handle <- claim_pool(pool)
   # After Ctrl-C the prompt should not wait long for a large run's files; the next call does.
   on.exit(.Call(C_call_release, handle, 0.6), add = TRUE, after = FALSE)
-  .Call(C_tasks_write, handle, job$table)
-  if (!.Call(C_call_begin, handle, request, texts, setup)) {
-    refuse_ended(handle, "the pool has ended; call farm_start() for a new one")
-  }
+  .Call(C_call_begin, handle, request, job$table, texts, setup)
   setup <- NULL
-  follow_call(handle, request, if (is.null(dir)) collector, tasks)
+  .Call(C_tasks_send, handle, job$table)
   if (!is.null(dir)) {
+    follow_call(handle, job, request, NULL, tasks)
     with_run(dir, collect)
-  } else if (is.null(collector)) {
-    with_run(pool$scratch, collect, reps = max(request$reps, 1))
+  } else if (!is.null(collector)) {
+    follow_call(handle, job, request, collector, tasks)
+  } else {
+    run <- .Call(C_run_new, tasks)
+    on.exit(.Call(C_run_close, run), add = TRUE)
+    follow_call(handle, job, request, run, tasks)
+    collect(run)
   }
 }
 
@@ -59,20 +62,25 @@ folder_texts <- function(job, needs, session, dir) {
   c(session$folder, dir, rbind(names(settings), settings), "")
 }
 
-follow_call <- function(handle, request, collector, tasks) {
+follow_call <- function(handle, job, request, into, tasks) {
   bar <- NULL
   if (request$progress) {
     bar <- new_bar(tasks)
     on.exit(erase_bar(bar))
   }
   repeat {
-    news <- .Call(C_call_await, handle, collector)
+    news <- .Call(C_news_await, handle, into, 0.1)
     if (news$kind == "gone") refuse_ended(handle, "the pool ended during the call")
-    if (is.null(request$dir)) relay_output(handle, bar, all = news$kind != "progress")
+    if (!is.null(news$output)) {
+      erase_bar(bar)
+      relay_output(news$output, job$labels, request$reps)
+    }
     switch(news$kind,
       done = return(),
-      none = NULL,
+      none = if (is.null(request$dir)) draw_bar(bar, news$done, news$failed),
       progress = draw_bar(bar, news$done, news$failed),
+      rows = .Call(C_tasks_send, handle, job$table),
+      question = answer_question(handle, news$question, job),
       note = {
         erase_bar(bar)
         message("rankfarm: ", word_notice(news$notice))
@@ -83,12 +91,18 @@ follow_call <- function(handle, request, collector, tasks) {
   }
 }
 
-relay_output <- function(handle, bar, all) {
-  while (!is.null(text <- .Call(C_call_output, handle))) {
-    erase_bar(bar)
-    cat(gsub("(?m)^\\[(?!rank )", "[task ", text, perl = TRUE, useBytes = TRUE))
-    if (!all) break
-  }
+# A worker asks with a list, whose `kind` names a function answer_<kind>(list, job).
+answer_question <- function(handle, question, job) {
+  answer <- get(paste0("answer_", question$value$kind))(question$value, job)
+  if (question$waits) .Call(C_call_answer, handle, question, answer)
+}
+
+relay_output <- function(output, labels, reps) {
+  tags <- name_task(output$task, labels, if (max(reps, 1) > 1) reps)
+  tags[is.na(output$task)] <- paste("rank", output$rank[is.na(output$task)])
+  lines <- strsplit(output$text, "\n", fixed = TRUE, useBytes = TRUE)
+  tags <- paste0("[", gsub("[[:cntrl:]]", " ", tags), "] ")
+  cat(rbind(rep(tags, lengths(lines)), unlist(lines), "\n"), sep = "")
 }
 
 stop_early <- function(request, done, tasks) {

@@ -123,6 +123,7 @@ map_table <- function(job, frame, inputs, labels) {
   failure_rows <- wants_failure_rows(frame$failures)
   if (!is.null(frame$seed_by)) job <- share_streams(job, inputs, frame$seed_by)
   request <- read_request(frame)
+  job$labels <- labels
   job$setup$repeated <- !is.null(request$reps)
   run_job(job, request, function(run) {
     read_table(run, inputs, labels, request$reps, failure_rows, stops = request$max_failures)

@@ -60,9 +60,8 @@ spawn_pool <- function(workers, threads) {
 }
 
 await_pool <- function(pool) {
-  ready <- .Call(C_pool_await_ready, pool$handle)
-  if (is.null(ready)) refuse_ended(pool$handle, "the pool could not start")
-  list2env(ready, pool)
+  pool$workers <- .Call(C_pool_await_ready, pool$handle)
+  if (is.null(pool$workers)) refuse_ended(pool$handle, "the pool could not start")
   complaints <- .Call(C_pool_complaints, pool$handle)
   if (nzchar(complaints)) message(complaints, appendLF = FALSE)
   pool
@@ -72,6 +71,15 @@ refuse_ended <- function(handle, what) {
   .Call(C_pool_stop, handle, 0.5)
   complaints <- trimws(.Call(C_pool_complaints, handle))
   refuse(what, if (nzchar(complaints)) ":\n", complaints)
+}
+
+# Returns the pool's handle, which C_call_release must be given back.
+claim_pool <- function(pool) {
+  handle <- .subset2(pool, "handle")
+  if (!.Call(C_call_claim, handle)) {
+    refuse_ended(handle, "the pool has ended; call farm_start() for a new one")
+  }
+  handle
 }
 
 # Tells a pool to end, and does not wait for MPI to wind up.

@@ -1,4 +1,4 @@
-# Reading runs: any run directory, or a pool's scratch folder.
+# Reading runs: any run directory, or the results of a call without one.
 
 farm_read <- function(dir, failures = "omit") {
   failure_rows <- wants_failure_rows(failures)
@@ -33,9 +33,8 @@ farm_status <- function(dir) {
   })
 }
 
-# `reps` is given for a scratch folder only.
-with_run <- function(folder, use, reps = NULL) {
-  run <- .Call(C_run_open, folder, reps)
+with_run <- function(folder, use) {
+  run <- .Call(C_run_open, folder)
   on.exit(.Call(C_run_close, run))
   use(run)
 }

@@ -15,10 +15,12 @@ SEXP pool_stop(SEXP handle, SEXP seconds);
 
 /* call.c */
 SEXP call_claim(SEXP handle);
-SEXP call_begin(SEXP handle, SEXP request, SEXP texts, SEXP setup);
-SEXP call_await(SEXP handle, SEXP collector);
-SEXP call_output(SEXP handle);
+SEXP call_begin(SEXP handle, SEXP request, SEXP table, SEXP texts, SEXP setup);
+SEXP call_answer(SEXP handle, SEXP question, SEXP answer);
 SEXP call_release(SEXP handle, SEXP seconds);
+
+/* news.c */
+SEXP news_await(SEXP handle, SEXP into, SEXP seconds);
 
 /* keys.c */
 SEXP keys_identities(SEXP columns, SEXP rows, SEXP rule);
@@ -26,13 +28,14 @@ SEXP keys_groups(SEXP columns);
 SEXP keys_order(SEXP columns);
 
 /* tasks.c */
-SEXP tasks_write(SEXP handle, SEXP table);
+SEXP tasks_send(SEXP handle, SEXP table);
 
 /* collector.c */
 SEXP collector_new(SEXP tasks);
 
 /* run_reader.c and table.c */
-SEXP run_open(SEXP folder, SEXP reps);
+SEXP run_open(SEXP folder);
+SEXP run_new(SEXP tasks);
 SEXP run_close(SEXP handle);
 SEXP run_about(SEXP handle);
 SEXP run_labels(SEXP handle);

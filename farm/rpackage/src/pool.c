@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/launchers.h"
-#include "rundir/files.h"
 
 static void close_if_open(int *fd)
 {
@@ -33,33 +33,18 @@ static void hang_up(struct pool *pool)
 
 static void release(struct pool *pool)
 {
-    close_if_open(&pool->tasks);
-    close_if_open(&pool->journal);
-    close_if_open(&pool->output);
-    pool->journal_read = pool->journal_freed = pool->output_read = 0;
-    pool->freeing_seconds = 0;
-    buffer_free(&pool->writer.header);
-    buffer_free(&pool->writer.block);
+    buffer_free(&pool->body);
+    buffer_free(&pool->outbox);
     buffer_free(&pool->bytes);
-    buffer_free(&pool->spare);
-}
-
-/* Making a file costs more than the rest of a small call's system calls, so those in use stay. */
-static void empty(const struct pool *pool, int fd, const char *name)
-{
-    if (pool->workers > 0 && (fd < 0 || ftruncate(fd, 0) != 0))
-        unlink(path_join(pool->scratch.text, name).text);
 }
 
 void pool_tidy(struct pool *pool)
 {
-    const bool large = pool->head.journal_size >= POOL_LARGE_JOURNAL;
-    empty(pool, pool->tasks, FILE_TASKS);
-    empty(pool, large ? -1 : pool->journal, FILE_JOURNAL);
-    empty(pool, -1, FILE_OUTPUT);
-    release(pool);
-    if (large)
-        pool_send(pool->socket, (struct pool_head){.kind = POOL_CANCEL}, (struct bytes){0});
+    buffer_clear(&pool->body);
+    buffer_clear(&pool->outbox);
+    buffer_clear(&pool->bytes);
+    pool->outbox.failed = pool->bytes.failed = false;
+    pool->whole = 0;
 }
 
 /* Another package's SIGCHLD handler may have reaped it already. */
@@ -74,9 +59,6 @@ static bool reap(struct pool *pool, double seconds)
         else
             clock_sleep(0.001);
     }
-    if (pool->workers > 0) /* it is still there if rank 0 was killed */
-        file_remove_tree(pool->scratch.text);
-    pool->workers = 0;
     return true;
 }
 
@@ -90,7 +72,6 @@ static void finalise(SEXP handle)
         reap(pool, 2);
     release(pool);
     close_if_open(&pool->log);
-    buffer_free(&pool->body);
     free(pool);
     R_ClearExternalPtr(handle);
 }
@@ -175,7 +156,7 @@ SEXP pool_start(SEXP command, SEXP launched)
     struct pool *pool = malloc(sizeof *pool);
     if (!pool)
         refuse("out of memory");
-    *pool = (struct pool){getpid(), .socket = -1, .tasks = -1, .journal = -1, .output = -1};
+    *pool = (struct pool){getpid(), .socket = -1};
     R_SetExternalPtrAddr(handle, pool);
 
     int pair[2];
@@ -190,6 +171,39 @@ SEXP pool_start(SEXP command, SEXP launched)
         Rf_errorcall(R_NilValue, "cannot run %s: %s", arguments[0], strerror(cause));
     UNPROTECT(1);
     return handle;
+}
+
+struct buffer *pool_say(struct pool *pool, enum pool_kind kind, uint32_t number)
+{
+    pool->outbox.size = pool->whole;
+    pool->outbox.failed = false;
+    pool_begin(&pool->outbox, kind, number);
+    return &pool->outbox;
+}
+
+void pool_said(struct pool *pool)
+{
+    if (pool->outbox.failed)
+        refuse("not enough memory for the tasks");
+    pool_end(&pool->outbox, pool->whole);
+    pool->whole = pool->outbox.size;
+}
+
+void pool_flush(struct pool *pool)
+{
+    struct pool_head first;
+    memcpy(&first, pool->outbox.data, sizeof first);
+    pool->calling |= first.kind == POOL_CALL;
+    pool_send(pool->socket, (struct bytes){pool->outbox.data, pool->whole});
+    buffer_clear(&pool->outbox);
+    pool->whole = 0;
+}
+
+void pool_tell(struct pool *pool, enum pool_kind kind)
+{
+    pool_say(pool, kind, 0);
+    pool_said(pool);
+    pool_flush(pool);
 }
 
 bool pool_hear(struct pool *pool, double seconds)
@@ -207,24 +221,18 @@ bool pool_hear(struct pool *pool, double seconds)
     return true;
 }
 
-/* The workers and the scratch folder, or NULL if the pool ended instead. */
+/* The number of workers, or NULL if the pool ended instead. */
 SEXP pool_await_ready(SEXP handle)
 {
     struct pool *pool = pool_of(handle);
     while (pool->workers == 0) {
-        if (pool_hear(pool, 0.1)) {
-            snprintf(pool->scratch.text, sizeof pool->scratch.text, "%s", buffer_text(&pool->body));
+        if (pool_hear(pool, 0.1))
             pool->workers = pool->head.number;
-        }
         if (pool->socket < 0)
             return R_NilValue;
         R_CheckUserInterrupt();
     }
-    SEXP ready = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"workers", "scratch", ""}));
-    SET_VECTOR_ELT(ready, 0, Rf_ScalarInteger((int)pool->workers));
-    SET_VECTOR_ELT(ready, 1, Rf_mkString(pool->scratch.text));
-    UNPROTECT(1);
-    return ready;
+    return Rf_ScalarInteger((int)pool->workers);
 }
 
 SEXP pool_is_usable(SEXP handle)

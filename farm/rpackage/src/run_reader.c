@@ -17,12 +17,13 @@ static void finalise(SEXP handle)
     columns_free(&reader->columns);
     buffer_free(&reader->bytes);
     buffer_free(&reader->kinds);
+    buffer_free(&reader->outcomes);
+    free(reader->places);
     free(reader);
     R_ClearExternalPtr(handle);
 }
 
-/* `reps` is NULL for a run directory, whose manifest has it. */
-SEXP run_open(SEXP folder, SEXP reps)
+static SEXP new_handle(void)
 {
     SEXP handle = PROTECT(R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
     R_RegisterCFinalizerEx(handle, finalise, FALSE);
@@ -30,13 +31,32 @@ SEXP run_open(SEXP folder, SEXP reps)
     if (!reader)
         refuse("out of memory");
     R_SetExternalPtrAddr(handle, reader);
+    UNPROTECT(1);
+    return handle;
+}
+
+SEXP run_open(SEXP folder)
+{
+    SEXP handle = PROTECT(new_handle());
+    struct run_reader *reader = run_reader_of(handle);
     char *path = reader->folder.text;
     snprintf(path, sizeof reader->folder.text, "%s", Rf_translateChar(Rf_asChar(folder)));
     struct error error;
-    if (reps == R_NilValue
-            ? !rundir_open(&reader->run, path, &error)
-            : !(reader->run.ledger = ledger_open(path, (uint64_t)Rf_asReal(reps), &error)))
+    if (!rundir_open(&reader->run, path, &error))
         refuse(error.text);
+    reader->tasks = reader->run.ledger->tasks;
+    UNPROTECT(1);
+    return handle;
+}
+
+/* A run without a directory. It has neither labels nor inputs, which its caller knows. */
+SEXP run_new(SEXP tasks)
+{
+    SEXP handle = PROTECT(new_handle());
+    struct run_reader *reader = run_reader_of(handle);
+    reader->tasks = (uint64_t)Rf_asReal(tasks);
+    if (!(reader->places = calloc(reader->tasks + 1, sizeof *reader->places)))
+        refuse("not enough memory for the results");
     UNPROTECT(1);
     return handle;
 }
@@ -55,12 +75,38 @@ struct run_reader *run_reader_of(SEXP handle)
     return reader;
 }
 
+void run_reader_keep(struct run_reader *reader, uint64_t task, struct bytes outcome)
+{
+    reader->places[task] = reader->outcomes.size + 1;
+    put_counted(&reader->outcomes, outcome);
+    if (reader->outcomes.failed)
+        refuse("not enough memory for the results");
+}
+
+static bool is_pending(const struct run_reader *reader, uint64_t task)
+{
+    return reader->places ? reader->places[task] == 0
+                          : ledger_status(reader->run.ledger, task) == TASK_PENDING;
+}
+
+static struct entry kept_entry(const struct run_reader *reader, uint64_t task)
+{
+    struct cursor outcomes = cursor_on(buffer_bytes(&reader->outcomes));
+    cursor_take(&outcomes, reader->places[task] - 1);
+    struct cursor outcome = cursor_on(cursor_counted(&outcomes));
+    struct entry entry = {0};
+    outcome_read(&outcome, &entry.outcome);
+    return entry;
+}
+
 bool run_reader_entry(struct run_reader *reader, uint64_t task, struct entry *entry)
 {
     struct error error;
-    if (ledger_status(reader->run.ledger, task) == TASK_PENDING)
+    if (is_pending(reader, task))
         return false;
-    if (!ledger_entry(reader->run.ledger, task, entry, &error))
+    if (reader->places)
+        *entry = kept_entry(reader, task);
+    else if (!ledger_entry(reader->run.ledger, task, entry, &error))
         refuse(error.text);
     if (task % BETWEEN_CHECKS == 0 || entry->outcome.value.size > LARGE)
         R_CheckUserInterrupt();
@@ -78,13 +124,8 @@ struct row run_reader_row(struct run_reader *reader, uint64_t index)
     return row;
 }
 
-SEXP run_about(SEXP handle)
+static void describe_folder(const struct rundir *run, SEXP about)
 {
-    const struct rundir *run = &run_reader_of(handle)->run;
-    SEXP about = PROTECT(Rf_mkNamed(
-        VECSXP, (const char *[]){"tasks", "pending", "reps", "labelled", "from_r", "damage", ""}));
-    SET_VECTOR_ELT(about, 0, Rf_ScalarReal((double)run->ledger->tasks));
-    SET_VECTOR_ELT(about, 1, Rf_ScalarReal((double)run->ledger->counts[TASK_PENDING]));
     if (manifest_reps(run->manifest) > 0)
         SET_VECTOR_ELT(about, 2, Rf_ScalarReal((double)run->ledger->reps));
     SET_VECTOR_ELT(about, 3, Rf_ScalarLogical(tasklist_layout(run->ledger->list)->label_count > 0));
@@ -93,6 +134,20 @@ SEXP run_about(SEXP handle)
     struct error damage;
     if (rundir_damage(run, &damage))
         SET_VECTOR_ELT(about, 5, Rf_mkString(damage.text));
+}
+
+SEXP run_about(SEXP handle)
+{
+    const struct run_reader *reader = run_reader_of(handle);
+    SEXP about = PROTECT(Rf_mkNamed(
+        VECSXP, (const char *[]){"tasks", "pending", "reps", "labelled", "from_r", "damage", ""}));
+    uint64_t pending = 0;
+    for (uint64_t task = 0; task < reader->tasks; task++)
+        pending += is_pending(reader, task);
+    SET_VECTOR_ELT(about, 0, Rf_ScalarReal((double)reader->tasks));
+    SET_VECTOR_ELT(about, 1, Rf_ScalarReal((double)pending));
+    if (!reader->places)
+        describe_folder(&reader->run, about);
     UNPROTECT(1);
     return about;
 }
@@ -125,17 +180,17 @@ SEXP run_statuses(SEXP handle)
                                                     "warnings", "message", ""}));
     SEXP columns[COLUMNS];
     for (int i = 0; i < COLUMNS; i++)
-        columns[i] = SET_VECTOR_ELT(table, i, Rf_allocVector(types[i], (R_xlen_t)ledger->tasks));
-    for (R_xlen_t task = 0; task < (R_xlen_t)ledger->tasks; task++) {
+        columns[i] = SET_VECTOR_ELT(table, i, Rf_allocVector(types[i], (R_xlen_t)reader->tasks));
+    for (R_xlen_t task = 0; task < (R_xlen_t)reader->tasks; task++) {
         struct entry entry = {0};
         const struct outcome *outcome = &entry.outcome;
         const bool ran = run_reader_entry(reader, (uint64_t)task, &entry);
         SET_STRING_ELT(columns[STATUS], task, Rf_mkChar(task_status_name(outcome->status)));
         INTEGER(columns[ATTEMPTS])[task] = (int)outcome->attempts;
         REAL(columns[SECONDS])[task] = ran ? (double)outcome->nanoseconds * 1e-9 : NA_REAL;
-        INTEGER(columns[RANK])[task] = ran ? (int)entry.rank : NA_INTEGER;
+        INTEGER(columns[RANK])[task] = ran && ledger ? (int)entry.rank : NA_INTEGER;
         SET_STRING_ELT(columns[HOST], task,
-                       ran ? Rf_mkChar(ledger_host(ledger, entry.host)) : NA_STRING);
+                       ran && ledger ? Rf_mkChar(ledger_host(ledger, entry.host)) : NA_STRING);
         INTEGER(columns[WARNINGS])[task] = (int)outcome->warnings;
         SET_STRING_ELT(columns[MESSAGE], task,
                        outcome->message.size > 0 ? string_of(outcome->message, CE_UTF8)
@@ -148,7 +203,7 @@ SEXP run_statuses(SEXP handle)
 SEXP run_collect(SEXP handle, SEXP collector)
 {
     struct run_reader *reader = run_reader_of(handle);
-    for (uint64_t task = 0; task < reader->run.ledger->tasks; task++) {
+    for (uint64_t task = 0; task < reader->tasks; task++) {
         struct entry entry;
         if (run_reader_entry(reader, task, &entry))
             collector_add(collector, task, &entry.outcome);

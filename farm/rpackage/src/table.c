@@ -196,7 +196,7 @@ SEXP run_table(SEXP handle, SEXP taken, SEXP stand_in, SEXP failure_rows)
             refuse("not enough memory for the results");
     SEXP table = PROTECT(Rf_mkNamed(
         VECSXP, (const char *[]){"columns", "origins", "pieces", "rows", "stand_ins", ""}));
-    SET_VECTOR_ELT(table, ROWS, Rf_allocVector(INTSXP, (R_xlen_t)reader->run.ledger->tasks));
+    SET_VECTOR_ELT(table, ROWS, Rf_allocVector(INTSXP, (R_xlen_t)reader->tasks));
     const R_xlen_t total = survey(reader, table, stand_in, Rf_asLogical(failure_rows) == TRUE);
 
     const R_xlen_t count = (R_xlen_t)(columns->count - columns->reserved);

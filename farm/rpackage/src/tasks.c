@@ -1,11 +1,9 @@
-/* Writes a call's task list into the pool's scratch folder. */
-
-#include <fcntl.h>
+/* Sends a call's rows. */
 
 #include "pool.h"
-#include "rundir/files.h"
 
-enum { ROWS_BETWEEN_CHECKS = 1 << 12 };
+/* In bytes: of one message, and of all that goes out before rank 0 must ask for more. */
+enum { MESSAGE_SIZE = 64 << 10, PORTION_SIZE = 32 << 20 };
 
 struct column {
     SEXP items;
@@ -64,72 +62,59 @@ static void put_item(struct buffer *fields, const struct column *column, R_xlen_
     buffer_add_bytes(fields, column->attributes);
 }
 
-static void add_row(struct pool *pool, const struct layout *layout, const struct column *columns,
-                    SEXP identities, R_xlen_t index)
-{
-    struct buffer *fields = &pool->bytes;
-    fields->size = 0;
-    for (size_t i = 0; i < layout->field_count; i++)
-        put_item(fields, &columns[i], index);
-    if (fields->failed)
-        refuse("not enough memory for the tasks");
-    struct row row = {.fields = buffer_bytes(fields)};
-    if (!layout->positional)
-        memcpy(&row.identity, RAW(identities) + (size_t)index * sizeof row.identity,
-               sizeof row.identity);
-    tasklist_add(&pool->writer, &row);
-}
+struct rows {
+    uint64_t count;
+    const struct column *columns;
+    size_t column_count;
+    SEXP identities;
+};
 
-static struct layout lay_out(SEXP table)
+static struct rows open_rows(struct pool *pool, SEXP table)
 {
-    SEXP names = Rf_getAttrib(member(table, "columns"), R_NamesSymbol);
-    SEXP labels = member(table, "labels");
-    const size_t count = (size_t)Rf_xlength(names);
-    const char **texts = (const char **)R_alloc(count + 1, sizeof *texts);
-    size_t *places = (size_t *)R_alloc(count + 1, sizeof *places);
-    for (size_t i = 0; i < count; i++)
-        texts[i] = Rf_translateCharUTF8(STRING_ELT(names, (R_xlen_t)i));
-    for (R_xlen_t i = 0; i < Rf_xlength(labels); i++)
-        places[i] = (size_t)INTEGER_ELT(labels, i) - 1;
-    return (struct layout){count,
-                           texts,
-                           (size_t)Rf_asInteger(member(table, "shown")),
-                           places,
-                           (size_t)Rf_xlength(labels),
-                           member(table, "identities") == R_NilValue};
-}
-
-/* The table has `rows`, named `columns` that are lists or logical, numeric or text vectors, and for
- * those with a class their `empties`. `shown` and `labels` are as in struct layout. Without
- * `identities`, from keys_identities, a row is known by its position. */
-SEXP tasks_write(SEXP handle, SEXP table)
-{
-    struct pool *pool = pool_of(handle);
-    const struct layout layout = lay_out(table);
     SEXP items = member(table, "columns");
-    SEXP identities = member(table, "identities");
     SEXP empties = member(table, "empties");
-    struct column *columns = (struct column *)R_alloc(layout.field_count + 1, sizeof *columns);
+    const size_t count = (size_t)Rf_xlength(items);
+    struct column *columns = (struct column *)R_alloc(count + 1, sizeof *columns);
     for (R_xlen_t i = 0; i < Rf_xlength(items); i++)
         columns[i] = open_column(pool, VECTOR_ELT(items, i),
                                  i < Rf_xlength(empties) ? VECTOR_ELT(empties, i) : R_NilValue);
+    return (struct rows){(uint64_t)Rf_asReal(member(table, "rows")), columns, count,
+                         member(table, "identities")};
+}
 
-    struct error error;
-    const struct path path = path_join(pool->scratch.text, FILE_TASKS);
-    if ((pool->tasks = open(path.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)) < 0) {
-        error_system(&error, "cannot write %s", path.text);
-        refuse(error.text);
-    }
-    tasklist_begin(&pool->writer, pool->tasks, path.text, &layout);
+static void put_row(struct pool *pool, const struct rows *rows, uint64_t index, struct buffer *body)
+{
+    struct buffer *fields = &pool->bytes;
+    fields->size = 0;
+    for (size_t i = 0; i < rows->column_count; i++)
+        put_item(fields, &rows->columns[i], (R_xlen_t)index);
+    if (rows->identities != R_NilValue)
+        buffer_add(body, RAW(rows->identities) + index * sizeof(struct hash), sizeof(struct hash));
+    put_counted(body, buffer_bytes(fields));
+    body->failed |= fields->failed;
+}
+
+/* Sends the next portion of a table, which has `rows`, named `columns` that are lists or logical,
+ * numeric or text vectors, and for those with a class their `empties`. `shown` and `labels` are as
+ * in struct layout. Without `identities`, from keys_identities, a row is known by its position. */
+SEXP tasks_send(SEXP handle, SEXP table)
+{
+    struct pool *pool = pool_of(handle);
+    const struct rows rows = open_rows(pool, table);
     const void *allocations = vmaxget();
-    for (R_xlen_t i = 0, rows = (R_xlen_t)Rf_asReal(member(table, "rows")); i < rows; i++) {
-        add_row(pool, &layout, columns, identities, i);
-        if ((i + 1) % ROWS_BETWEEN_CHECKS == 0 || pool->bytes.size > ROWS_BETWEEN_CHECKS) {
-            vmaxset(allocations);
-            R_CheckUserInterrupt();
-        }
+    for (size_t sent = 0; pool->rows_sent < rows.count && sent < PORTION_SIZE;) {
+        struct buffer *body = pool_say(pool, POOL_ROWS, POOL_ANY_WORKER);
+        put_word(body, pool->rows_sent);
+        while (pool->rows_sent < rows.count && body->size - pool->whole < MESSAGE_SIZE)
+            put_row(pool, &rows, pool->rows_sent++, body);
+        sent += body->size - pool->whole;
+        pool_said(pool);
+        if (pool->rows_sent == rows.count)
+            break; /* so a small call is one write */
+        pool_flush(pool);
+        vmaxset(allocations);
+        R_CheckUserInterrupt();
     }
-    if (!tasklist_end(&pool->writer, &error))
-        refuse(error.text);
+    pool_tell(pool, pool->rows_sent < rows.count ? POOL_ROWS_WAIT : POOL_NO_MORE);
     return R_NilValue;
 }

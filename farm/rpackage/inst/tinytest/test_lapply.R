@@ -24,9 +24,12 @@ expect_identical(farm(1, list, quote(a), x = NULL), list(list(1, quote(a), x = N
 expect_identical(farm(1:2, function(i) function() i)[[1L]](), 1L)
 expect_identical(farm(1:50000, function(i) i * 2), as.list(1:50000 * 2))
 expect_identical(farm(1:4, function(i) rep(i, 1e6)), lapply(1:4, rep, 1e6))
-sizes <- rep(c(2^17, 1, 3000), 20) # enough to make the session free the journal as it reads
+sizes <- rep(c(2^17, 1, 3000), 20)
 fractions <- function(n) seq_len(n) / n
 expect_identical(farm(sizes, fractions), lapply(sizes, fractions))
+many <- lapply(1:10, function(i) rep(i / 2, 2^20)) # more than the session sends at once
+expect_identical(farm(many, sum), lapply(many, sum))
+expect_identical(farm(many, sum, dir = tempfile()), lapply(many, sum))
 expect_equal(coef(farm(1, function(i) lm(dist ~ speed, cars))[[1L]]), coef(lm(dist ~ speed, cars)))
 
 # Draws depend on the seed and the position alone.
@@ -92,6 +95,5 @@ expect_true(grepl("another R process", forked))
 interpreter <- farm(1, function(i) Sys.getpid())[[1L]]
 farm_stop(pool)
 expect_false(tools::pskill(interpreter, 0L))
-expect_false(dir.exists(pool$scratch))
 expect_error(farm(1, sqrt), "the pool has ended")
 expect_silent(farm_stop(pool))

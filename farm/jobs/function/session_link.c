@@ -1,0 +1,85 @@
+#include "jobs/function/session_link.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+
+/* The session reads a message whole, so a report is cut at about this size. */
+enum { REPORT_SIZE = 256 << 10 };
+
+struct session_link session_link_on(int fd)
+{
+    return (struct session_link){.events = {fd, POLLIN, 0}};
+}
+
+void session_link_free(struct session_link *link)
+{
+    buffer_free(&link->body);
+    buffer_free(&link->outbox);
+}
+
+static void give_up(struct session_link *link)
+{
+    link->gone = true;
+    link->events.fd = -1;
+}
+
+bool session_link_peek(struct session_link *link)
+{
+    if (link->has_message || poll(&(struct pollfd){link->events.fd, POLLIN, 0}, 1, 0) <= 0)
+        return link->has_message;
+    if (!(link->has_message = pool_receive(link->events.fd, &link->head, &link->body)))
+        give_up(link);
+    return link->has_message;
+}
+
+static void close_message(struct session_link *link)
+{
+    if (link->open)
+        pool_end(&link->outbox, link->start);
+    link->open = link->reporting = false;
+}
+
+struct buffer *session_link_say(struct session_link *link, enum pool_kind kind, uint32_t number)
+{
+    close_message(link);
+    link->start = pool_begin(&link->outbox, kind, number);
+    link->open = true;
+    link->reporting = kind == POOL_REPORT;
+    return &link->outbox;
+}
+
+struct buffer *session_link_report(struct session_link *link)
+{
+    return link->reporting && link->outbox.size - link->start < REPORT_SIZE
+               ? &link->outbox
+               : session_link_say(link, POOL_REPORT, 0);
+}
+
+void session_link_flush(struct session_link *link)
+{
+    struct buffer *outbox = &link->outbox;
+    close_message(link);
+    if (outbox->failed)
+        give_up(link);
+    if (link->gone || session_link_unsent(link) == 0)
+        return;
+    const ssize_t sent = send(link->events.fd, outbox->data + link->sent, session_link_unsent(link),
+                              MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (sent < 0 && errno != EAGAIN && errno != EINTR)
+        give_up(link);
+    link->sent += sent > 0 ? (size_t)sent : 0;
+    if (link->sent > 4 * session_link_unsent(link)) {
+        buffer_drop(outbox, link->sent);
+        link->sent = 0;
+    }
+    link->events.events = outbox->size > 0 ? POLLIN | POLLOUT : POLLIN;
+}
+
+void session_link_wait(struct session_link *link, double seconds)
+{
+    session_link_flush(link);
+    if (link->outbox.size == 0)
+        buffer_clear(&link->outbox);
+    if (!link->gone && !link->has_message)
+        poll(&link->events, 1, (int)(seconds * 1000));
+}
