@@ -3,156 +3,212 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { STEPS = 200, MOST_LANES = 32, MOST_SPANS = 32, MOST_RANKS = 1 << 20 };
+enum { STEPS = 200, MOST_LANES = 32 };
 
-/* A time in which no task ran is cut out if it is longer than this, in nanoseconds, and than the
- * given share of the rest. */
-#define SHORTEST_PAUSE 2e9
-#define SHORTEST_PAUSE_SHARE 0.1
+enum activity { PRESENT, BUSY, STARTING, ACTIVITIES };
 
-/* A stretch of time with tasks in it. */
-struct span {
+static const char *const activity_names[] = {"present", "busy", "starting"};
+
+/* A job's time on the run. Times are in nanoseconds. */
+struct stay {
     int64_t start;
     int64_t end;
+    uint64_t workers;
+    uint32_t lowest_rank;
+    int64_t place;         /* of its start, on the axis */
+    uint64_t first_worker; /* of those that the lanes show, from 0 */
 };
 
 struct timeline {
-    struct span spans[MOST_SPANS + 1]; /* in order, and apart */
-    size_t span_count;
-    uint8_t seen[MOST_RANKS / 8];
-    uint32_t lowest_rank;
-    uint32_t highest_rank;
-    uint32_t lane_width;
-    double length;
-    double busy[MOST_LANES][STEPS]; /* in steps */
+    struct ledger *ledger;
+    struct stay *stays; /* one for each of the ledger's jobs */
+    json_t *pauses;
+    int64_t length;
+    uint64_t workers;
+    uint64_t lane_width;
+    double totals[ACTIVITIES];
+    double steps[MOST_LANES][ACTIVITIES][STEPS]; /* in workers */
 };
 
-static double gap_after(const struct timeline *line, size_t span)
-{
-    return (double)(line->spans[span + 1].start - line->spans[span].end);
-}
+/* A task, or the start of an interpreter. */
+struct interval {
+    enum activity activity;
+    struct stay *stay;
+    uint32_t rank;
+    int64_t start;
+    int64_t nanoseconds;
+};
 
-static void join_next(struct timeline *line, size_t span)
+static bool visit(struct timeline *line, void (*note)(struct timeline *, struct interval),
+                  struct error *error)
 {
-    struct span *at = &line->spans[span];
-    if (at[1].end > at->end)
-        at->end = at[1].end;
-    line->span_count--;
-    memmove(at + 1, at + 2, (line->span_count - span - 1) * sizeof *at);
-}
-
-static void close_gaps(struct timeline *line, double longest)
-{
-    for (size_t i = 0; i + 1 < line->span_count;)
-        if (gap_after(line, i) <= longest)
-            join_next(line, i);
-        else
-            i++;
-}
-
-static uint32_t rank_of(const struct entry *entry)
-{
-    return entry->rank < MOST_RANKS ? entry->rank : MOST_RANKS - 1;
-}
-
-static void note_extent(struct timeline *line, const struct entry *entry)
-{
-    const uint32_t rank = rank_of(entry);
-    line->seen[rank / 8] |= (uint8_t)(1U << rank % 8);
-    line->lowest_rank = rank < line->lowest_rank ? rank : line->lowest_rank;
-    line->highest_rank = rank > line->highest_rank ? rank : line->highest_rank;
-
-    const int64_t start = entry->outcome.started;
-    size_t at = line->span_count++;
-    for (; at > 0 && line->spans[at - 1].start > start; at--)
-        line->spans[at] = line->spans[at - 1];
-    line->spans[at] = (struct span){start, start + entry->outcome.nanoseconds};
-    close_gaps(line, SHORTEST_PAUSE);
-    if (line->span_count > MOST_SPANS) {
-        size_t shortest = 0;
-        for (size_t i = 1; i < MOST_SPANS; i++)
-            shortest = gap_after(line, i) < gap_after(line, shortest) ? i : shortest;
-        join_next(line, shortest);
-    }
-}
-
-/* The nanoseconds from the start of the axis. */
-static double place_of(const struct timeline *line, int64_t time)
-{
-    double place = 0;
-    for (size_t i = 0; i < line->span_count && line->spans[i].start < time; i++)
-        place += (double)((time < line->spans[i].end ? time : line->spans[i].end) -
-                          line->spans[i].start);
-    return place;
-}
-
-static void note_work(struct timeline *line, const struct entry *entry)
-{
-    double *busy = line->busy[(rank_of(entry) - line->lowest_rank) / line->lane_width];
-    const double scale = STEPS / line->length;
-    double from = place_of(line, entry->outcome.started) * scale;
-    const double to = from + (double)entry->outcome.nanoseconds * scale;
-    for (size_t step = (size_t)from; step < STEPS && from < to; step++) {
-        const double next = (double)step + 1;
-        busy[step] += (to < next ? to : next) - from;
-        from = next;
-    }
-}
-
-static bool visit(struct timeline *line, struct ledger *ledger,
-                  void (*note)(struct timeline *, const struct entry *), struct error *error)
-{
+    struct ledger *ledger = line->ledger;
+    const struct interpreter_start *starts = (const struct interpreter_start *)ledger->starts.data;
+    for (size_t i = 0; i < ledger->starts.size / sizeof *starts; i++)
+        note(line, (struct interval){STARTING, &line->stays[starts[i].job], starts[i].rank,
+                                     starts[i].started, starts[i].nanoseconds});
     for (uint64_t task = 0; task < ledger->tasks; task++) {
         struct entry entry;
         if (ledger_status(ledger, task) == TASK_PENDING)
             continue;
         if (!ledger_entry(ledger, task, &entry, error))
             return false;
-        note(line, &entry);
+        note(line, (struct interval){BUSY, &line->stays[ledger_job_of(ledger, task)], entry.rank,
+                                     entry.outcome.started, entry.outcome.nanoseconds});
     }
     return true;
 }
 
-/* Adds nothing if none of the lane's ranks ran a task. */
-static bool add_lane(json_t *lanes, const struct timeline *line, uint32_t lane)
+/* A stay covers all that its ranks did, whatever their hosts' clocks said. */
+static void widen(struct timeline *line, struct interval interval)
 {
-    const uint32_t start = line->lowest_rank + lane * line->lane_width;
-    int first = 0;
-    int last = 0;
-    int ranks = 0;
-    for (uint32_t rank = start; rank < start + line->lane_width && rank < MOST_RANKS; rank++) {
-        if (line->seen[rank / 8] & 1U << rank % 8) {
-            last = (int)rank;
-            first = ranks++ ? first : last;
-        }
-    }
-    if (ranks == 0)
-        return true;
-    json_t *busy = json_array();
-    for (size_t step = 0; step < STEPS; step++)
-        json_array_append_new(
-            busy, json_real(fmin(100, round(line->busy[lane][step] * 1000 / ranks) / 10)));
-    return json_array_append_new(lanes, json_pack("{si si si so}", "first", first, "last", last,
-                                                  "ranks", ranks, "busy", busy)) == 0;
+    (void)line;
+    struct stay *stay = interval.stay;
+    if (stay->start == 0 || interval.start < stay->start)
+        stay->start = interval.start;
+    if (interval.start + interval.nanoseconds > stay->end)
+        stay->end = interval.start + interval.nanoseconds;
+    if (interval.rank < stay->lowest_rank)
+        stay->lowest_rank = interval.rank;
+    if (interval.rank > stay->workers)
+        stay->workers = interval.rank;
 }
 
-static json_t *describe(const struct timeline *line, struct error *error)
+static int compare_starts(const void *first, const void *second)
 {
-    json_t *pauses = json_array();
-    json_t *lanes = json_array();
+    const int64_t a = (*(struct stay *const *)first)->start;
+    const int64_t b = (*(struct stay *const *)second)->start;
+    return (a > b) - (a < b);
+}
+
+/* The lowest workers that none of the jobs that are still `on` the run has. Those are in the order
+ * of their workers, and the stay joins them. */
+static void seat(struct stay *stay, struct stay **on, size_t *count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (on[i]->end > stay->start)
+            on[kept++] = on[i];
+    size_t at = 0;
+    for (; at < kept && on[at]->first_worker < stay->first_worker + stay->workers; at++)
+        stay->first_worker = on[at]->first_worker + on[at]->workers;
+    for (size_t i = kept; i > at; i--)
+        on[i] = on[i - 1];
+    on[at] = stay;
+    *count = kept + 1;
+}
+
+/* Gives each job that did anything its place on the axis and in the lanes. */
+static bool arrange(struct timeline *line)
+{
+    const size_t jobs = line->ledger->job_count;
+    struct stay **order = calloc(2 * jobs + 1, sizeof(struct stay *));
+    if (!order)
+        return false;
+    size_t count = 0;
+    for (struct stay *stay = line->stays; stay < line->stays + jobs; stay++)
+        if (stay->end > stay->start && stay->workers > 0)
+            order[count++] = stay;
+    qsort(order, count, sizeof(struct stay *), compare_starts);
+    int64_t end = count > 0 ? order[0]->start : 0;
+    for (size_t i = 0, on = 0; i < count; i++) {
+        struct stay *stay = order[i];
+        if (stay->start > end) {
+            json_array_append_new(line->pauses,
+                                  json_pack("{sf sf}", "at", (double)line->length * 1e-9, "seconds",
+                                            (double)(stay->start - end) * 1e-9));
+            end = stay->start;
+        }
+        stay->place = line->length - (end - stay->start);
+        if (stay->end > end) {
+            line->length += stay->end - end;
+            end = stay->end;
+        }
+        seat(stay, order + jobs, &on);
+        if (stay->first_worker + stay->workers > line->workers)
+            line->workers = stay->first_worker + stay->workers;
+    }
+    line->lane_width = (line->workers + MOST_LANES - 1) / MOST_LANES;
+    free(order);
+    return true;
+}
+
+static void add_time(struct timeline *line, uint64_t worker, struct interval interval)
+{
+    const struct stay *stay = interval.stay;
+    double *steps =
+        line->steps[(stay->first_worker + worker) / line->lane_width][interval.activity];
+    const double scale = STEPS / (double)line->length;
+    double from = (double)(stay->place + interval.start - stay->start) * scale;
+    const double to = from + (double)interval.nanoseconds * scale;
+    for (size_t step = (size_t)from; step < STEPS && from < to; step++) {
+        steps[step] += fmin(to, (double)step + 1) - from;
+        from = (double)step + 1;
+    }
+    line->totals[interval.activity] += (double)interval.nanoseconds * 1e-9;
+}
+
+/* Rank 0 gets the first task, unless it is a dedicated master. */
+static void add_interval(struct timeline *line, struct interval interval)
+{
+    const uint64_t worker = interval.rank - (interval.stay->lowest_rank > 0);
+    if (worker < interval.stay->workers && interval.nanoseconds > 0)
+        add_time(line, worker, interval);
+}
+
+static void add_stay(struct timeline *line, struct stay *stay)
+{
+    for (uint64_t worker = 0; stay->end > stay->start && worker < stay->workers; worker++)
+        add_time(line, worker,
+                 (struct interval){PRESENT, stay, 0, stay->start, stay->end - stay->start});
+}
+
+static json_t *lane_json(const struct timeline *line, uint64_t lane)
+{
+    const uint64_t first = lane * line->lane_width;
+    const uint64_t left = line->workers - first;
+    const uint64_t workers = left < line->lane_width ? left : line->lane_width;
     json_t *object =
-        json_pack("{sf so so}", "seconds", line->length * 1e-9, "pauses", pauses, "lanes", lanes);
-    bool ok = object != NULL;
-    for (size_t i = 0; ok && i + 1 < line->span_count; i++)
-        ok = json_array_append_new(pauses, json_pack("{sf sf}", "at",
-                                                     place_of(line, line->spans[i].end) * 1e-9,
-                                                     "seconds", gap_after(line, i) * 1e-9)) == 0;
-    for (uint32_t lane = 0; ok && line->length > 0 && lane < MOST_LANES; lane++)
-        ok = add_lane(lanes, line, lane);
-    if (ok)
-        return object;
-    json_decref(object);
-    return error_memory(error), NULL;
+        json_pack("{sI sI}", "first", (json_int_t)first + 1, "last", (json_int_t)(first + workers));
+    for (size_t activity = 0; activity < ACTIVITIES; activity++) {
+        json_t *shares = json_array();
+        for (size_t step = 0; step < STEPS; step++) {
+            const double share = line->steps[lane][activity][step] / (double)workers;
+            json_array_append_new(shares, json_integer(lround(100 * fmin(share, 1))));
+        }
+        json_object_set_new(object, activity_names[activity], shares);
+    }
+    return object;
+}
+
+static json_t *describe(const struct timeline *line)
+{
+    json_t *lanes = json_array();
+    json_t *totals = json_object();
+    for (uint64_t lane = 0; lane * line->lane_width < line->workers; lane++)
+        json_array_append_new(lanes, lane_json(line, lane));
+    for (size_t activity = 0; activity < ACTIVITIES; activity++)
+        json_object_set_new(totals, activity_names[activity], json_real(line->totals[activity]));
+    return json_pack("{sf sO sI so so}", "seconds", (double)line->length * 1e-9, "pauses",
+                     line->pauses, "starts",
+                     (json_int_t)(line->ledger->starts.size / sizeof(struct interpreter_start)),
+                     "totals", totals, "lanes", lanes);
+}
+
+static bool measure(struct timeline *line, struct error *error)
+{
+    const struct ledger *ledger = line->ledger;
+    for (uint32_t i = 0; i < ledger->job_count; i++) {
+        const struct ledger_job *job = &ledger->jobs[i];
+        line->stays[i] = (struct stay){
+            job->round.started, job->ended > job->last_finish ? job->ended : job->last_finish,
+            job->round.workers, .lowest_rank = UINT32_MAX};
+    }
+    if (!visit(line, widen, error) || !(arrange(line) || error_memory(error)))
+        return false;
+    for (uint32_t i = 0; i < ledger->job_count; i++)
+        add_stay(line, &line->stays[i]);
+    return visit(line, add_interval, error);
 }
 
 json_t *timeline_json(struct ledger *ledger, struct error *error)
@@ -160,15 +216,14 @@ json_t *timeline_json(struct ledger *ledger, struct error *error)
     struct timeline *line = calloc(1, sizeof *line);
     if (!line)
         return error_memory(error), NULL;
-    line->lowest_rank = MOST_RANKS;
-    bool ok = visit(line, ledger, note_extent, error);
-    close_gaps(line, place_of(line, INT64_MAX) * SHORTEST_PAUSE_SHARE);
-    line->length = place_of(line, INT64_MAX);
-    if (ok && line->length > 0) {
-        line->lane_width = (line->highest_rank - line->lowest_rank) / MOST_LANES + 1;
-        ok = visit(line, ledger, note_work, error);
-    }
-    json_t *object = ok ? describe(line, error) : NULL;
+    line->ledger = ledger;
+    line->pauses = json_array();
+    line->stays = calloc((size_t)ledger->job_count + 1, sizeof *line->stays);
+    json_t *object = NULL;
+    if ((line->stays || error_memory(error)) && measure(line, error) && !(object = describe(line)))
+        error_memory(error);
+    json_decref(line->pauses);
+    free(line->stays);
     free(line);
     return object;
 }

@@ -2,53 +2,59 @@
 # bats file_tags=any-mpi
 
 load helpers
+load browser
 
-# browse PAGE [SCRIPT]: prints the text that Chromium shows, after it ran SCRIPT on the page.
-browse() {
-    local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync
-        --disable-background-networking --disable-component-update)
-    ((EUID != 0)) || flags+=(--no-sandbox)
-    {
-        cat "$1"
-        echo "<script>${2-}; document.documentElement.textContent = document.body.innerText</script>"
-    } >probe.html
-    timeout 60 chromium "${flags[@]}" --user-data-dir="$PWD/profile" --enable-logging=stderr \
-        --dump-dom "file://$PWD/probe.html" 2>browser.log | sed 's/&lt;/</g; s/&gt;/>/g; s/&amp;/\&/g'
-    ! grep CONSOLE browser.log
+setup_file() {
+    start_browser
 }
 
-# series COUNT: prints monthly series named "shop 1" and so on.
-series() {
-    awk -v count="$1" 'BEGIN {
-        print "shop,month,sales"
-        srand(1)
-        for (s = 1; s <= count; s++)
-            for (t = 0; t < 24; t++)
-                printf "shop %d,%d-%02d-01,%.2f\n", s, 2020 + t / 12, t % 12 + 1, 50 + t + 9 * rand()
+teardown_file() {
+    stop_browser
+}
+
+setup() {
+    [[ ${DRIVER-} ]] || skip "there is no chromedriver"
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# look [WIDTH]: makes the report of out/, opens it, and leaves its text in $output.
+look() {
+    rankfarm report out
+    visit out/report.html "$@"
+    run -0 shown
+}
+
+# monthly NAME...: prints two years of sales for each shop.
+monthly() {
+    echo shop,month,sales
+    printf '%s\n' "$@" | awk 'BEGIN { srand(1) } {
+        for (t = 0; t < 24; t++) printf "%s,%d-%02d-01,%.2f\n", $0, 2020 + t / 12, t % 12 + 1, 50 + t + 9 * rand()
     }'
 }
 
+forecast() {
+    rankfarm forecast sales.csv --by shop --order month --value sales -o out -j 1 "$@"
+}
+
 @test "the page shows failures and times, and users' text stays text" {
-    echo 'task <- function(name) if (name == "slow") Sys.sleep(0.3) else stop(name)' >task.R
+    script <<<'task <- function(name) if (name == "slow") Sys.sleep(1) else stop(name)'
     printf '%s\n' name slow '</script><img src=x onerror=alert(1)><!--' >tasks.csv
-    run -1 rankfarm run task.R tasks.csv --key name -o out -j 1
-    run -0 rankfarm report out
-    says "out/report.html"
-    run -0 browse out/report.html 'document.body.append("images: " + document.images.length)'
-    says "rankfarm replay out '</script><img src=x onerror=alert(1)><!--'"
-    says "images: 0"
+    run -1 rankfarm run s.R tasks.csv --key name -o out -j 1
+    look
+    says "/out '</script><img src=x onerror=alert(1)><!--'"
     says $'The slowest\ntask slow\tok'
-    says "1 rank spent"
+    [[ $(js 'return document.images.length') == 0 ]]
 }
 
 @test "the page does not grow with the run, and says what it leaves out" {
-    echo 'task <- function(i) if (i %% 100 == 0) stop("number ", i) else i' >task.R
+    script <<<'task <- function(i) if (i %% 100 == 0) stop(chartr("0-9", "a-j", i)) else i'
     numbers 100000 >tasks.csv
-    run -1 rankfarm run task.R tasks.csv -o out -j 1
+    run -1 rankfarm run s.R tasks.csv -o out -j 1
     rankfarm report out -o page.html
     [[ ! -e out/report.html ]]
     (($(stat -c %s page.html) < 100000))
-    run -0 browse page.html
+    visit page.html
+    run -0 shown
     says "99,000"
     says "Left out: 900 tasks with other messages"
 
@@ -59,29 +65,172 @@ series() {
     says "not a forecast run"
 }
 
-@test "a forecast run has scores, and series that can be searched" {
-    series 14 >sales.csv
-    run -0 rankfarm forecast sales.csv --by shop --order month --value sales --holdout 4 -o out -j 1
-    mean=$(awk -F, 'NR > 1 { sum += $2 } END { printf "%.3f", sum / 14 }' out/scores.csv)
-    says "mean sMAPE $mean, seasonal naive"
-    [[ $(head -n 1 out/scores.csv) == shop,smape,mase,naive_smape,naive_mase ]]
+@test "a stopped run says so, and its command resumes it from any folder" {
+    script <<<'task <- function(i) {
+        while (i > 3 && !file.exists("go")) { file.create("waiting"); Sys.sleep(0.05) }
+        i
+    }'
+    numbers 6 >"my tasks.csv"
+    rankfarm run s.R "my tasks.csv" -o out -j 1 --fresh --walltime 1h 3>&- &
+    await test -e waiting
+    kill -USR1 $!
+    wait $! || (($? == 75))
+    look
+    says "This run is unfinished"
+    says "3 of 6 tasks are pending"
+    says "Results (partial)"
 
-    rankfarm report out
-    run -0 browse out/report.html '
-        const box = document.querySelector("input");
-        box.value = "SHOP 13";
-        box.dispatchEvent(new Event("input"));
-        const shapes = [...document.querySelectorAll("article :is(.band, .past, .held, .mean)")];
-        const chart = document.querySelector("article svg");
-        chart.dispatchEvent(new PointerEvent("pointermove", {clientX: chart.getBoundingClientRect().right}));
-        document.body.append("drawn: " + shapes.filter((shape) => shape.getBBox().width > 10).length)'
-    says $'shop 13\nARIMA('
-    says "1 of 1 series"
-    says "Mean MASE"
-    says "drawn: 5"
-    says $'2021-12-01\nobserved '"$(awk -F, '$1 == "shop 13" { last = $3 + 0 } END { print last }' sales.csv)"
+    resume=$(shown '.note code')
+    touch go
+    run -0 env -C / bash -c "$resume"
+    says "3 of 6 tasks to run"
+    [[ ! -e out/report.html ]]
+}
 
-    rankfarm report out --match "shop 1"
-    run -0 browse out/report.html
-    says "6 of 6 series"
+@test "a series that has not been forecast is shown as pending, and means as partial" {
+    { monthly first && echo second,2020-01-01,1 && monthly "last "{1..200} | tail -n +2; } >sales.csv
+    run -1 forecast --holdout 4 --model ets --max-failures 1
+    look
+    says "Mean sMAPE of"
+    says "(partial)"
+    says "So far, the forecast"
+    click 'input[type=search]'
+    keys "last 200"
+    run -0 shown article
+    says "Pending"
+}
+
+@test "errors that differ in a number are one cause, and do not hide the others" {
+    script <<<'task <- function(i) {
+        if (i == 166) tools::pskill(Sys.getpid(), 11)
+        if (i == 167) Sys.sleep(100)
+        if (i > 167) warning("slow after ", i, " steps") else stop("no root near ", i / 7)
+    }'
+    numbers 170 >tasks.csv
+    run -1 rankfarm run s.R tasks.csv -o out -j 1 --timeout 5s
+    run rankfarm status out
+    (($(grep -c 'rankfarm replay' <<<"$output") == 3))
+    look
+    says "3 causes"
+    says "165 tasks error, with numbers that vary"
+    says "1 task crash"
+    says "1 task timeout"
+    says "3 tasks warning, with numbers that vary"
+
+    tab_to code
+    replay=$(js 'return String(getSelection())')
+    run -1 env -C / bash -c "$replay"
+    says "no root near 0.142857"
+}
+
+@test "each input row's results have R's mean, Monte Carlo error and quantiles" {
+    script <<<'task <- function(n) c(estimate = mean(rnorm(n, 10)))'
+    printf '%s\n' n 4 400 >grid.csv
+    rankfarm run s.R grid.csv --reps 200 --seed 1 -o out -j 1
+    look
+    click summary
+    run -0 shown '.stacked table'
+    says "$(Rscript -e 'x <- subset(read.csv("out/results.csv"), n == 400)$estimate' \
+        -e 'cat("n = 400", 200, signif(c(mean(x), sd(x) / sqrt(200), quantile(x, c(0, 0.025, 0.5))), 6), sep = "\t")')"
+}
+
+@test "on a phone a tap reads a value, labels are legible, and nothing is cut off" {
+    script <<<'task <- function() if (runif(1) < 0.1) stop("unlucky") else rnorm(1)'
+    run -1 rankfarm run s.R --reps 100 --seed 1 -o out -j 1
+    look 390
+    point touch .figure 0.5 press
+    run -0 shown .tip
+    says " value"
+    (($(js 'return Math.floor(Math.min(...[...document.querySelectorAll("svg text")]
+        .map((label) => label.getBoundingClientRect().height)))') >= 11))
+    (($(js 'return document.documentElement.scrollWidth') == 390))
+    (($(js 'return [...document.querySelectorAll(".figure")].filter((f) => !f.closest(".card").querySelector("details")).length') == 0))
+}
+
+@test "a series opens large, and the keyboard alone reaches every date" {
+    Rscript -e 'set.seed(1); write.csv(data.frame(shop = "a", month = as.Date("2024-01-01") + 0:179,' \
+        -e 'sales = round(100 + cumsum(rnorm(180)), 1)), "sales.csv", row.names = FALSE)'
+    forecast --horizon 5
+    look
+    tab_to 'article .figure'
+    keys "$ENTER"
+    (($(js 'return document.querySelector("dialog svg").clientWidth') > 1000))
+    js 'window.seen = new Set();
+        addEventListener("keyup", () => seen.add(document.querySelector("dialog .tip").textContent.slice(0, 10)))'
+    keys "$HOME_KEY$(printf "$RIGHT%.0s" {1..184})"
+    [[ $(js 'return seen.size + " " + document.querySelectorAll("dialog .mark").length') == "185 1" ]]
+    run -0 shown 'dialog .tip'
+    says $'2024-07-03\nforecast '
+
+    tab_to 'dialog summary'
+    keys "$ENTER"
+    run -0 shown 'dialog table'
+    says $'2024-06-28\t'"$(tail -n 1 sales.csv | cut -d, -f3)"
+}
+
+@test "a holdout is judged in words, and the series that lose can be listed" {
+    {
+        monthly "shop "{1..13}
+        for year in 2020 2021; do for month in {01..12}; do
+            echo "repeats,$year-$month-01,$((10#$month * 37 % 11 + 20))" # the naive forecast is exact, so there is no MASE
+        done; done
+    } >sales.csv
+    run -0 forecast --holdout 4
+    losing=$(Rscript -e 's <- read.csv("out/scores.csv")' \
+        -e 'cat(with(s, sum(ifelse(is.finite(mase), mase > naive_mase, smape > naive_smape))))')
+    look
+    says "The forecast beats the seasonal naive forecast"
+    says "It loses on $losing of 14 series"
+    click '.note button'
+    run -0 shown 'article h3'
+    ((${#lines[@]} == losing))
+    [[ ${lines[0]} == repeats ]]
+}
+
+@test "a search ignores case and accents, and takes the tooltip away" {
+    monthly Évry "São Paulo" Bergen >sales.csv
+    forecast
+    look
+    click 'input[type=search]'
+    point mouse 'article .figure' 0.2
+    run -0 shown .tip
+    says observed
+    keys "sao paulo"
+    run -0 shown 'article h3'
+    [[ $output == "São Paulo" ]]
+    run -0 shown .tip
+    [[ $output == "" ]]
+
+    LC_ALL=C rankfarm report out --match évry
+    visit out/report.html
+    run -0 shown 'article h3'
+    [[ $output == Évry ]]
+}
+
+# busy_share: prints the percentage that the page gives.
+busy_share() {
+    sed -n 's/^The workers were \([0-9]*\)% busy.*/\1/p' <<<"$output"
+}
+
+@test "the workers' time counts the starts of their interpreters" {
+    script <<<'Sys.sleep(1); task <- function() Sys.sleep(0.1)'
+    rankfarm run s.R --reps 8 --recycle 2 -o out -j 2
+    look
+    (($(busy_share) < 25))
+    [[ $output =~ on\ [45]\ starts\ of ]]
+}
+
+@test "an idle worker counts, and so does each job's own number of workers" {
+    script <<<'task <- function(i) Sys.sleep(1)'
+    numbers 1 >tasks.csv
+    rankfarm run s.R tasks.csv -o out -j 3
+    look
+    (($(busy_share) <= 33))
+    says "worker 3"
+
+    numbers 2 >tasks.csv
+    rankfarm run s.R tasks.csv -o out -j 1
+    look
+    says "in which no job was on the run"
+    [[ $(js 'return run.timeline.lanes.map((lane) => lane.present.at(-1)).join()') == 100,0,0 ]]
 }
