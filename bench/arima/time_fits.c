@@ -1,6 +1,6 @@
 /* The C side of compare.R. Standard input is doubles: for each series its length, period and
  * horizon, then its values. Prints each kernel's name and CPU seconds to fit and forecast them. */
-#include "models/arima/kernel.h"
+#include "models/arima/arima.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -14,7 +14,7 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static double time_kernel(const arima_kernel *kernel)
+static double time_kernel(enum vector_path path)
 {
     double header[3], seconds = 0;
     if (fseek(stdin, 0, SEEK_SET) != 0)
@@ -26,8 +26,9 @@ static double time_kernel(const arima_kernel *kernel)
             errx(2, "cannot read a series of %zu values", length);
         char error[ARIMA_ERROR_SIZE];
         const double start = cpu_seconds();
-        arima_model *model = arima_fit_with(kernel, y, length, (int)header[1], error);
-        if (model && !arima_forecast(model, horizon, y + length, y + length + horizon))
+        const arima_data data = {.y = y, .length = length, .period = (int)header[1], .widest_path = path};
+        arima_model *model = arima_fit(&data, error);
+        if (model && !arima_forecast(model, NULL, horizon, y + length, y + length + horizon))
             errx(2, "out of memory");
         arima_free(model);
         seconds += cpu_seconds() - start;
@@ -38,9 +39,9 @@ static double time_kernel(const arima_kernel *kernel)
 
 int main(void)
 {
-    const arima_kernel *kernels[ARIMA_MAX_KERNELS];
-    const int count = arima_kernels(kernels);
-    for (int i = 0; i < count; i++)
-        printf("%s %.9f\n", kernels[i]->name, time_kernel(kernels[i]));
+    static const char *const names[VECTOR_PATHS] = {"avx512", "avx2", "portable"};
+    for (enum vector_path path = 0; path < VECTOR_PATHS; path++)
+        if (vector_path_usable(path) == path)
+            printf("%s %.9f\n", names[path], time_kernel(path));
     return 0;
 }

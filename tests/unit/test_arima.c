@@ -16,12 +16,12 @@ static outlook forecast(const double *y, size_t n, int period)
 {
     char error[ARIMA_ERROR_SIZE];
     outlook o = {0};
-    arima_model *model = arima_fit(y, n, period, error);
+    arima_model *model = arima_fit(&(arima_data){.y = y, .length = n, .period = period}, error);
     if (!model) {
         fail_msg("%zu values of period %d: %s", n, period, error);
         return o;
     }
-    assert_true(arima_forecast(model, HORIZON, o.mean, o.error));
+    assert_true(arima_forecast(model, NULL, HORIZON, o.mean, o.error));
     arima_name(&model->order, o.name);
     o.sigma2 = model->sigma2;
     arima_free(model);
@@ -31,7 +31,7 @@ static outlook forecast(const double *y, size_t n, int period)
 static void assert_refused(const double *y, size_t n, int period, const char *reason)
 {
     char error[ARIMA_ERROR_SIZE];
-    assert_null(arima_fit(y, n, period, error));
+    assert_null(arima_fit(&(arima_data){.y = y, .length = n, .period = period}, error));
     assert_string_equal(error, reason);
 }
 

@@ -44,7 +44,7 @@ static void example_init(example *e, unsigned short seed[3], arima_criterion cri
         .period = period,
         .constant = erand48(seed) < 0.8,
     };
-    e->objective = (arima_objective){NULL, &e->series, o, criterion, arima_scratch_new(&e->series)};
+    e->objective = (arima_objective){{0}, &e->series, o, criterion, arima_scratch_new(&e->series)};
     const int count = o.p + o.q + o.sp + o.sq;
     for (int i = 0; i < count; i++)
         e->point[i] = uniform(seed, -0.4, 0.4);
@@ -108,18 +108,18 @@ static double likelihood_by_definition(const example *e)
 static void check_objective(arima_criterion criterion, double gaps,
                             double (*definition)(const example *))
 {
-    const arima_kernel *kernels[ARIMA_MAX_KERNELS];
-    const int count = arima_kernels(kernels);
     unsigned short seed[3] = {1, 2, 3};
     for (int i = 0; i < MODELS; i++) {
         example e;
         example_init(&e, seed, criterion, gaps);
         const double expected = definition(&e);
-        for (int k = 0; k < count; k++) {
-            arima_batch batch = {e.point, arima_zeros[0], arima_zeros[0], &arima_zeros, {0}};
-            kernels[k]->evaluate(&e.objective, &batch, ARIMA_BATCH_SIZE);
-            for (int lane = 0; lane < ARIMA_BATCH_SIZE; lane++)
-                assert_near(batch.f[lane], expected, 1e-9);
+        for (enum vector_path path = 0; path < VECTOR_PATHS; path++) {
+            double values[2 * VECTOR_MAX_LANES];
+            const struct point_batch batch = {e.point, batch_zeros, batch_zeros, batch_zeros, 0, values};
+            e.objective.kernel = arima_kernel(path);
+            e.objective.kernel.evaluate(&e.objective.kernel, &batch, 2 * VECTOR_MAX_LANES);
+            for (int lane = 0; lane < 2 * VECTOR_MAX_LANES; lane++)
+                assert_near(values[lane], expected, 1e-9);
         }
         free(e.objective.scratch);
     }
@@ -151,7 +151,7 @@ static void assert_same_bits(const arima_model *a, const arima_model *b)
     arima_name(&b->order, names[1]);
     assert_string_equal(names[0], names[1]);
     assert_memory_equal(a->coefficients, b->coefficients, sizeof a->coefficients);
-    assert_memory_equal(a->covariance, b->covariance, sizeof a->covariance);
+    assert_memory_equal(a->covariance, b->covariance, a->coefficient_count * a->coefficient_count * sizeof(double));
     assert_memory_equal(&a->aicc, &b->aicc, sizeof a->aicc);
     assert_memory_equal(&a->sigma2, &b->sigma2, sizeof a->sigma2);
     assert_memory_equal(a->state.mean, b->state.mean, size * sizeof(double));
@@ -161,9 +161,7 @@ static void every_kernel_fits_the_same_bits(void **state)
 {
     (void)state;
     static const int periods[] = {1, 4, 7, 12, 24};
-    const arima_kernel *kernels[ARIMA_MAX_KERNELS];
-    const int count = arima_kernels(kernels);
-    if (count == 1)
+    if (vector_path_usable(VECTOR_AVX512) == VECTOR_PORTABLE)
         skip();
     unsigned short seed[3] = {4, 5, 6};
     for (int i = 0; i < 60; i++) {
@@ -171,10 +169,13 @@ static void every_kernel_fits_the_same_bits(void **state)
         double y[LONGEST];
         char error[ARIMA_ERROR_SIZE];
         simulate(seed, y, n, period, i % 6 ? 0 : 0.05);
-        arima_model *first = arima_fit_with(kernels[0], y, (size_t)n, period, error);
+        double x[LONGEST];
+        simulate(seed, x, n, 1, 0);
+        arima_data data = {y, (size_t)n, period, (const double *[]){x}, i % 4 == 0 && n > 9};
+        arima_model *first = arima_fit(&data, error);
         assert_non_null(first);
-        for (int k = 1; k < count; k++) {
-            arima_model *other = arima_fit_with(kernels[k], y, (size_t)n, period, error);
+        while (++data.widest_path < VECTOR_PATHS) {
+            arima_model *other = arima_fit(&data, error);
             assert_non_null(other);
             assert_same_bits(first, other);
             arima_free(other);
@@ -190,12 +191,12 @@ static void log_and_tanh_match_libm(void **state)
     for (int i = 0; i < 20000; i++) {
         const double x = exp(i % 2 ? uniform(seed, -700, 700) : uniform(seed, -1, 1));
         const double z = i % 2 ? uniform(seed, -30, 30) : uniform(seed, -1, 1);
-        assert_near(arima_log(x), log(x), 1e-15 * fabs(log(x)));
-        assert_near(arima_tanh(z), tanh(z), 1e-15);
+        assert_near(portable_log(x), log(x), 1e-15 * fabs(log(x)));
+        assert_near(portable_tanh(z), tanh(z), 1e-15);
     }
-    assert_true(isnan(arima_log(0)) && isnan(arima_log(-1)) && isnan(arima_log(INFINITY)));
-    assert_true(isnan(arima_log(NAN)) && isnan(arima_tanh(NAN)));
-    assert_true(arima_tanh(1e300) == 1 && arima_tanh(-1e300) == -1);
+    assert_true(isnan(portable_log(0)) && isnan(portable_log(-1)) && isnan(portable_log(INFINITY)));
+    assert_true(isnan(portable_log(NAN)) && isnan(portable_tanh(NAN)));
+    assert_true(portable_tanh(1e300) == 1 && portable_tanh(-1e300) == -1);
 }
 
 int main(void)

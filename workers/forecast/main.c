@@ -46,7 +46,7 @@ static bool forecast(struct job *job, struct bytes fields, struct error *error)
     struct series *series = &job->series;
     if (!series_lay_out(series, request, fields, error))
         return false;
-    arima_model *model = arima_fit(series->values, series->length, series->frequency, error->text);
+    arima_model *model = arima_fit(&(arima_data){.y = series->values, .length = series->length, .period = series->frequency}, error->text);
     if (!model)
         return false;
     const size_t horizon = request->horizon;
@@ -54,7 +54,7 @@ static bool forecast(struct job *job, struct bytes fields, struct error *error)
     double *spread = mean + result_columns(request) * horizon;
     char name[ARIMA_NAME_SIZE];
     arima_name(&model->order, name);
-    const bool ok = arima_forecast(model, horizon, mean, spread);
+    const bool ok = arima_forecast(model, NULL, horizon, mean, spread);
     arima_free(model);
     if (!ok)
         return error_memory(error);

@@ -6,9 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/error.h"
-
-enum { MODEL_MAX_SEASONS = 4, MODEL_MAX_REGRESSORS = 64, MODEL_TEXT_SIZE = 256 };
+#include "models/prediction.h"
 
 enum model_transform {
     MODEL_UNTRANSFORMED,
@@ -25,8 +23,7 @@ struct model_regressor {
 struct model_input {
     const double *values; /* [length]; NaN is a gap */
     size_t length, horizon;
-    /* The numbers of values in each cycle, shortest first. A model of one season takes the first.
-     */
+    /* The number of values in each cycle, shortest first. A model of one season takes the first. */
     int seasons[MODEL_MAX_SEASONS];
     size_t season_count;
     const struct model_regressor *regressors;
@@ -37,28 +34,26 @@ struct model_input {
     double minimum;
     const double *levels; /* of the intervals, in percent */
     size_t level_count;
+    enum vector_path widest_path;
 };
 
 struct model_output {
     /* The caller's [(1 + 2 * level_count) * horizon]: a column of point forecasts, then each
-     * level's column of lower bounds and its column of upper bounds. */
+     * level's column of lower bounds and its column of upper bounds. A negative lambda can make an
+     * upper bound infinite. */
     double *columns;
     char text[MODEL_TEXT_SIZE]; /* what was fitted, such as "ETS(M,Ad,M)" */
 };
 
-/* The head of each model's own structure, which is one block for free(). */
-struct model_fit {
-    char text[MODEL_TEXT_SIZE];
-};
-
-/* model_run() checks the input, and applies the transformation and the limit around these. */
+/* model_run() checks the input, and applies the transformation and the limit around `predict`. */
 struct model {
     const char *name;
+    predictor *predict;
     bool takes_regressors;
-    /* Returns NULL with the reason. */
-    struct model_fit *(*fit)(const struct model_input *input, struct error *error);
-    /* Fills the columns of a model_output. Returns false only if memory runs out. */
-    bool (*forecast)(const struct model_fit *fit, const struct model_input *input, double *columns);
+    bool keeps_sign; /* it forecasts nothing below zero for a series that never was */
+    /* It gets the series as given. The others get it without the gaps at its ends, and in a unit in
+     * which its values can be squared. */
+    bool takes_raw_series;
 };
 
 /* NULL if no model has this name. */

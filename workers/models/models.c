@@ -1,15 +1,20 @@
 /* The list of models. */
 #include "models/model.h"
 
+#include "models/arima/arima_predict.h"
+#include "models/naive/naive.h"
+
 #include <string.h>
 
-extern const struct model model_arima;
-
-static const struct model *const models[] = {&model_arima};
+static const struct model models[] = {
+    {"arima", arima_predict, .takes_regressors = true, .takes_raw_series = true},
+    {.name = "snaive", .predict = seasonal_naive_predict},
+    {.name = "naive", .predict = naive_predict},
+};
 
 const struct model *model_at(size_t index)
 {
-    return index < sizeof models / sizeof(const struct model *) ? models[index] : NULL;
+    return index < sizeof models / sizeof *models ? &models[index] : NULL;
 }
 
 const struct model *model_find(const char *name)

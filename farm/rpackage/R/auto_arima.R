@@ -1,34 +1,40 @@
-auto_arima <- function(y, ...) {
+auto_arima <- function(y, ..., xreg = NULL, lambda = NULL) {
   if (...length() > 0L) {
     refuse_arima_arguments(names(match.call(expand.dots = FALSE)$...))
   }
   series <- deparse1(substitute(y))
   x <- as_one_series(y)
   period <- max(1, round(stats::frequency(x)))
-  parts <- .Call(C_auto_arima, as.double(x), period)
-  if (is.character(parts)) {
-    stop("cannot fit the series: ", parts)
+  xreg <- as_arima_regressors(xreg, length(x))
+  values <- as.double(x)
+  if (!is.null(lambda)) {
+    values <- fitted_or_stop(.Call(C_box_cox_transform, values, period, as_lambda(lambda)))
+    lambda <- structure(attr(values, "lambda"), biasadj = FALSE)
   }
+  varies <- function(j) length(unique(stats::na.omit(xreg[!is.na(x), j]))) > 1L
+  varying <- vapply(seq_len(ncol(xreg)), varies, NA)
+  parts <- fitted_or_stop(.Call(C_auto_arima, values, period, xreg[, varying, drop = FALSE]))
 
-  labels <- arima_labels(parts$arma, length(parts$coef))
-  estimated <- nrow(parts$var.coef) > 0L
   on_time_base <- function(values) structure(values, tsp = stats::tsp(x), class = "ts")
-  fit <- c(parts[c("sigma2", "loglik", "aic", "aicc", "bic", "arma", "nobs")], list(
-    coef = stats::setNames(parts$coef, if (length(labels)) labels),
-    var.coef = if (estimated) `dimnames<-`(parts$var.coef, list(labels, labels)) else numeric(),
-    mask = rep(estimated, length(labels)),
-    residuals = on_time_base(parts$residuals),
-    fitted = on_time_base(as.double(x) - parts$residuals),
-    x = x,
-    series = series,
-    call = match.call(),
-    code = as.integer(!parts$converged),
-    n.cond = 0L,
-    model = arima_state_space(parts)
-  ))
-  if ("drift" %in% labels) {
-    fit$xreg <- cbind(drift = seq_along(x))
+  fit <- c(
+    parts[c("sigma2", "loglik", "aic", "aicc", "bic", "arma", "nobs")],
+    arima_coefficients(parts, colnames(xreg), varying & !parts$flat),
+    list(
+      residuals = on_time_base(parts$residuals),
+      fitted = on_time_base(undo_box_cox(as.double(values) - parts$residuals, c(lambda))),
+      x = x,
+      series = series,
+      call = match.call(),
+      code = as.integer(!parts$converged),
+      n.cond = 0L,
+      model = arima_state_space(parts)
+    )
+  )
+  fit$lambda <- lambda
+  if (parts$constant && length(parts$delta) > 0L) {
+    xreg <- cbind(drift = seq_along(x), xreg)
   }
+  fit$xreg <- if (ncol(xreg) > 0L) xreg
   # forecast() repeats the first value of a series marked constant, even if that value is missing.
   if (parts$flat && !is.na(x[1L])) {
     fit$constant <- TRUE
@@ -37,11 +43,16 @@ auto_arima <- function(y, ...) {
   fit
 }
 
+fitted_or_stop <- function(result) {
+  if (is.character(result)) stop("cannot fit the series: ", result, call. = FALSE)
+  result
+}
+
 refuse_arima_arguments <- function(given) {
   named <- given[nzchar(given)]
   what <- if (length(named)) toString(sQuote(named, FALSE)) else "more arguments"
   stop(
-    "auto_arima() takes only the series and does not support ", what,
+    "auto_arima() takes only y, xreg and lambda, and does not support ", what,
     "; use forecast::auto.arima() for that",
     call. = FALSE
   )
@@ -58,10 +69,57 @@ as_one_series <- function(y) {
   if (is.matrix(x)) x[, 1L] else x
 }
 
-arima_labels <- function(arma, count) {
-  orders <- arma[1:4]
+# A double matrix with named columns; it has none for NULL.
+as_arima_regressors <- function(xreg, rows) {
+  if (is.null(xreg)) {
+    return(matrix(0, rows, 0L))
+  }
+  if (!is.numeric(xreg) || NROW(xreg) != rows || any(is.infinite(xreg))) {
+    stop(
+      "'xreg' must be a numeric vector or matrix with a finite row for each value of 'y'",
+      call. = FALSE
+    )
+  }
+  labels <- colnames(xreg)
+  if (is.null(labels)) {
+    labels <- if (NCOL(xreg) == 1L) "xreg" else sprintf("xreg%d", seq_len(NCOL(xreg)))
+  }
+  matrix(as.double(xreg), rows, dimnames = list(NULL, labels))
+}
+
+as_lambda <- function(lambda) {
+  if (identical(lambda, "auto")) {
+    return(NA_real_)
+  }
+  if (!is.numeric(lambda) || length(lambda) != 1L || !is.finite(lambda)) {
+    stop("'lambda' must be one number or \"auto\"", call. = FALSE)
+  }
+  as.double(lambda)
+}
+
+undo_box_cox <- function(z, lambda) {
+  if (is.null(lambda)) {
+    return(z)
+  }
+  if (lambda == 0) exp(z) else sign(z * lambda + 1) * abs(z * lambda + 1)^(1 / lambda)
+}
+
+# A regressor that was not used keeps its place, with a coefficient fixed at 0, so that forecast()
+# takes the same columns as the fit did.
+arima_coefficients <- function(parts, regressors, used) {
+  orders <- parts$arma[1:4]
   labels <- paste0(rep(c("ar", "ma", "sar", "sma"), orders), sequence(orders))
-  c(labels, if (count > length(labels)) if (arma[6L] + arma[7L] > 0L) "drift" else "intercept")
+  labels <- c(labels, if (parts$constant) if (length(parts$delta)) "drift" else "intercept")
+  fitted <- c(rep(TRUE, length(labels)), used)
+  labels <- c(labels, regressors)
+  coef <- replace(numeric(length(labels)), fitted, parts$coef)
+  estimated <- nrow(parts$var.coef) > 0L
+  sides <- list(labels[fitted], labels[fitted])
+  list(
+    coef = stats::setNames(coef, if (length(labels)) labels),
+    var.coef = if (estimated) `dimnames<-`(parts$var.coef, sides) else numeric(),
+    mask = fitted & estimated
+  )
 }
 
 # The layout of stats::makeARIMA(), which itself would take longer than the whole search.

@@ -15,7 +15,8 @@ static arima_model *model_new(const arima_series *series, const arima_order *ord
     const size_t length = (size_t)series->skipped + (size_t)series->length;
     const int arma = arima_state_size(order);
     const size_t size = (size_t)arma + (size_t)series->lags;
-    arima_model *model = calloc(1, sizeof *model + (length + size * (size + 3)) * sizeof(double));
+    const size_t count = (size_t)arima_coefficient_count(order);
+    arima_model *model = calloc(1, sizeof *model + (length + count * count + size * (size + 3)) * sizeof(double));
     if (!model)
         return NULL;
     model->order = *order;
@@ -23,12 +24,13 @@ static arima_model *model_new(const arima_series *series, const arima_order *ord
     model->estimated_count = series->settled ? 0 : model->coefficient_count;
     model->flat = series->flat;
     model->length = length;
-    model->used = (size_t)arima_max(arima_series_used(series), 0);
+    model->used = (size_t)int_max(arima_series_used(series), 0);
     model->residuals = (double *)(model + 1);
     arima_state *state = &model->state;
     state->arma = arma;
     state->lags = series->lags;
-    state->phi = model->residuals + length;
+    model->covariance = model->residuals + length;
+    state->phi = model->covariance + count * count;
     state->theta = state->phi + arma;
     state->delta = state->theta + arma;
     state->mean = state->delta + series->lags;
@@ -45,12 +47,12 @@ static void summarise(const arima_series *series, double value, arima_model *mod
     for (size_t t = 0; t < model->length; t++)
         if (!isnan(model->residuals[t]))
             squares += model->residuals[t] * model->residuals[t];
-    model->sigma2 = series->flat ? 0 : squares / arima_max(used - model->estimated_count, 1);
+    model->sigma2 = series->flat ? 0 : squares / int_max(used - model->estimated_count, 1);
     /* With nothing left to explain, the objective is the logarithm of zero. */
     model->loglik = series->settled && isnan(value) ? INFINITY : arima_loglik(series, value);
     model->aic = -2 * model->loglik + 2 * parameters;
     model->aicc = model->aic + arima_small_sample_penalty(series, parameters);
-    model->bic = model->aic + parameters * (arima_log(used) - 2);
+    model->bic = model->aic + parameters * (portable_log(used) - 2);
 }
 
 /* A series that differencing makes constant gets that constant as its mean or drift. */
@@ -59,26 +61,28 @@ static void fix_constant(const arima_objective *base, arima_candidate *fixed)
     const arima_series *series = base->series;
     *fixed = (arima_candidate){.objective = *base, .converged = true};
     fixed->objective.order.constant = series->d + series->sd < 2;
-    fixed->point[0] = series->flat ? series->y[0] : series->centre;
+    if (series->regressors)
+        arima_candidate_start(fixed);
+    else
+        fixed->point[0] = series->flat ? series->y[0] : series->centre;
 }
 
-arima_model *arima_fit_with(const arima_kernel *kernel, const double *y, size_t length, int period,
-                            char error[ARIMA_ERROR_SIZE])
+arima_model *arima_fit(const arima_data *data, char error[ARIMA_ERROR_SIZE])
 {
     arima_series series;
-    if (!arima_series_init(&series, y, length, period, error))
+    if (!arima_series_init(&series, data, error))
         return NULL;
     const arima_objective base = {
-        .kernel = kernel,
+        .kernel = arima_kernel(data->widest_path),
         .series = &series,
-        .order = {.d = series.d, .sd = series.sd, .period = period},
+        .order = {.d = series.d, .sd = series.sd, .period = data->period, .regressors = series.regressors},
         .criterion = ARIMA_EXACT,
         .scratch = arima_scratch_new(&series),
     };
     const char *failure = "out of memory";
     arima_model *model = NULL;
     arima_candidate best;
-    arima_matrix covariance = {{0}};
+    arima_matrix covariance;
     if (!base.scratch)
         goto done;
     if (series.settled) {
@@ -92,7 +96,8 @@ arima_model *arima_fit_with(const arima_kernel *kernel, const double *y, size_t 
     if (!model)
         goto done;
     model->converged = best.converged;
-    memcpy(model->covariance, covariance, sizeof covariance);
+    for (int i = 0, n = model->estimated_count; i < n; i++)
+        memcpy(model->covariance + i * n, covariance[i], (size_t)n * sizeof(double));
     summarise(&series, arima_filter(&best.objective, best.point, model), model);
 
 done:
@@ -103,24 +108,17 @@ done:
     return model;
 }
 
-arima_model *arima_fit(const double *y, size_t length, int period, char error[ARIMA_ERROR_SIZE])
-{
-    const arima_kernel *kernels[ARIMA_MAX_KERNELS];
-    arima_kernels(kernels);
-    return arima_fit_with(kernels[0], y, length, period, error);
-}
-
 void arima_name(const arima_order *order, char name[ARIMA_NAME_SIZE])
 {
     const char *constant = order->constant ? " with drift" : "";
     if (order->d + order->sd == 0)
         constant = order->constant ? " with non-zero mean" : " with zero mean";
+    char seasonal[ARIMA_NAME_SIZE / 2] = "";
     if (order->sp + order->sd + order->sq > 0)
-        snprintf(name, ARIMA_NAME_SIZE, "ARIMA(%d,%d,%d)(%d,%d,%d)[%d]%s", order->p, order->d,
-                 order->q, order->sp, order->sd, order->sq, order->period, constant);
-    else
-        snprintf(name, ARIMA_NAME_SIZE, "ARIMA(%d,%d,%d)%s", order->p, order->d, order->q,
-                 constant);
+        snprintf(seasonal, sizeof seasonal, "(%d,%d,%d)[%d]", order->sp, order->sd, order->sq,
+                 order->period);
+    snprintf(name, ARIMA_NAME_SIZE, "%sARIMA(%d,%d,%d)%s%s", order->regressors ? "Regression with " : "",
+             order->p, order->d, order->q, seasonal, order->regressors ? " errors" : constant);
 }
 
 void arima_free(arima_model *model)

@@ -1,6 +1,6 @@
 #include "models/arima/candidate.h"
 
-#include "models/arima/bfgs.h"
+#include "models/numeric/bfgs.h"
 #include "models/arima/order.h"
 #include "models/arima/polynomial.h"
 
@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define ROOT_MARGIN 1.01
+#define LOGLIK_TOLERANCE 0.005
 #define LOG_TWO_PI 1.8378770664093453
 
 enum { MAX_LENGTH_FOR_AIC = 3 };
@@ -32,13 +33,16 @@ double arima_small_sample_penalty(const arima_series *series, int parameters)
     return 2.0 * parameters * (parameters + 1) / (arima_series_used(series) - parameters - 1);
 }
 
-static void set_start(arima_candidate *candidate)
+void arima_candidate_start(arima_candidate *candidate)
 {
     const arima_objective *objective = &candidate->objective;
+    const arima_regression *regression = objective->series->regressions[objective->order.constant];
+    double *rest = candidate->point + arima_arma_count(&objective->order);
     memset(candidate->point, 0, sizeof candidate->point);
-    if (objective->order.constant)
-        candidate->point[arima_coefficient_count(&objective->order) - 1] =
-            objective->series->centre / objective->series->unit;
+    if (regression)
+        memcpy(rest, regression->start, (size_t)regression->count * sizeof *rest);
+    else if (objective->order.constant)
+        *rest = objective->series->centre / objective->series->unit;
 }
 
 /* Moves the start of the exact fit to the minimum of the conditional sum of squares. */
@@ -48,11 +52,11 @@ static bool refine_start(arima_candidate *candidate)
     arima_objective css = candidate->objective;
     css.criterion = ARIMA_CSS;
     double value;
-    const arima_outcome outcome = arima_minimise(&css, candidate->point, &value);
-    if (outcome == ARIMA_NOT_FINITE)
+    const enum bfgs_outcome outcome = bfgs_minimise(&css.kernel, arima_coefficient_count(order), candidate->point, &value);
+    if (outcome == BFGS_NOT_FINITE)
         return false;
-    if (outcome == ARIMA_ITERATION_LIMIT)
-        set_start(candidate);
+    if (outcome == BFGS_ITERATION_LIMIT)
+        arima_candidate_start(candidate);
     const factors f = factors_of(order, candidate->point);
     if (!arima_ar_to_free(f.ar, order->p) || !arima_ar_to_free(f.sar, order->sp))
         return false;
@@ -69,18 +73,33 @@ void arima_candidate_fit(arima_candidate *candidate)
     candidate->score = INFINITY;
     if (arima_state_size(&objective->order) > ARIMA_MAX_STATE || arima_series_used(series) <= 0)
         return;
-    set_start(candidate);
+    arima_candidate_start(candidate);
     if (objective->criterion == ARIMA_EXACT && !arima_series_has_gaps(series) &&
         !refine_start(candidate))
         return;
     double value;
-    const arima_outcome outcome = arima_minimise(objective, candidate->point, &value);
-    if (outcome == ARIMA_NOT_FINITE)
+    const enum bfgs_outcome outcome = bfgs_minimise(&objective->kernel, parameters - 1, candidate->point, &value);
+    if (outcome == BFGS_NOT_FINITE)
         return;
-    candidate->converged = outcome == ARIMA_CONVERGED;
+    candidate->converged = outcome == BFGS_CONVERGED;
     candidate->score = -2 * arima_loglik(series, value) + 2 * parameters;
     if (series->observed > MAX_LENGTH_FOR_AIC)
         candidate->score += arima_small_sample_penalty(series, parameters);
+}
+
+bool arima_candidate_polish(arima_candidate *candidate, const arima_series *series)
+{
+    arima_objective *objective = &candidate->objective;
+    arima_matrix metric;
+    double value;
+    if (!arima_inverse_hessian(objective, candidate->point, metric))
+        return false;
+    objective->series = series;
+    const enum bfgs_outcome outcome =
+        bfgs_polish(&objective->kernel, arima_coefficient_count(&objective->order), metric,
+                    LOGLIK_TOLERANCE / arima_series_used(series), candidate->point, &value);
+    candidate->converged = outcome == BFGS_CONVERGED;
+    return outcome != BFGS_NOT_FINITE;
 }
 
 static bool roots_are_clear(const arima_candidate *candidate)

@@ -11,6 +11,9 @@ typedef struct {
     bool converged;
 } arima_candidate;
 
+/* Sets the point to no ARMA terms and the least-squares constant or regression. */
+void arima_candidate_start(arima_candidate *candidate);
+
 /* Fits the model that candidate->objective names, by its criterion, and scores it. Scores compare
  * only within a criterion. */
 void arima_candidate_fit(arima_candidate *candidate);
@@ -18,6 +21,10 @@ void arima_candidate_fit(arima_candidate *candidate);
 /* Whether a fit keeps its roots clear of the unit circle and has a usable covariance, which is then
  * set. This is costly and matters only to a fit that would win, so it is a step of its own. */
 bool arima_candidate_accept(arima_candidate *candidate, arima_matrix covariance);
+
+/* Moves an accepted exact fit to a series' `filled` copy on to the optimum for the series itself.
+ * Returns false if the likelihood there is undefined. */
+bool arima_candidate_polish(arima_candidate *candidate, const arima_series *series);
 
 /* From the value of ARIMA_EXACT. */
 double arima_loglik(const arima_series *series, double value);

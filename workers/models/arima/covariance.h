@@ -3,11 +3,16 @@
 #define ARIMA_COVARIANCE_H
 
 #include "models/arima/kernel.h"
+#include "models/numeric/bfgs.h"
 
-typedef double arima_matrix[ARIMA_MAX_COEFFICIENTS][ARIMA_MAX_COEFFICIENTS];
+typedef bfgs_matrix arima_matrix;
 
 /* Gives it for the coefficients as arima_model holds them. Returns false if the Hessian is singular
  * or a variance is negative. */
 bool arima_covariance(const arima_objective *objective, const double *point, arima_matrix out);
+
+/* The inverse Hessian of the objective, in the coordinates of a point. Returns false if there is
+ * none. */
+bool arima_inverse_hessian(const arima_objective *objective, const double *point, arima_matrix out);
 
 #endif

@@ -2,20 +2,9 @@
 #include "models/arima/kernel.h"
 
 #define LANES 2
-#define LANES_TARGET
 #include "models/arima/lanes_evaluate.h"
 
-const arima_kernel arima_kernel_portable = {"portable", LANES, evaluate};
-
-double arima_log(double x)
-{
-    return lanes_log(splat(x))[0];
-}
-
-double arima_tanh(double x)
-{
-    return lanes_tanh(splat(x))[0];
-}
+const struct objective arima_kernel_portable = {LANES, evaluate};
 
 static void export_state(const filter *f, const arima_state *state)
 {
@@ -46,14 +35,16 @@ static void export_state(const filter *f, const arima_state *state)
 double arima_filter(const arima_objective *objective, const double *point, arima_model *model)
 {
     const arima_series *series = objective->series;
-    const int count = arima_coefficient_count(&objective->order);
-    const arima_batch batch = {point, arima_zeros[0], arima_zeros[0], &arima_zeros, {0}};
+    const int count = arima_arma_count(&objective->order);
+    const struct point_batch batch = {point, batch_zeros, batch_zeros, batch_zeros, 0, NULL};
     factors m = {0};
     read_factors(objective, &batch, 0, &m);
-    for (int i = 0; i < count - objective->order.constant; i++)
+    for (int i = 0; i < count; i++)
         model->coefficients[i] = m.coefficients[i][0];
-    if (objective->order.constant)
-        model->coefficients[count - 1] = m.mean[0] * arima_series_constant_scale(series);
+    if (m.regression)
+        arima_regression_coefficients(m.regression, point + count, model->coefficients + count);
+    else if (objective->order.constant)
+        model->coefficients[count] = m.mean[0] * arima_series_constant_scale(series);
 
     filter f;
     const lanes value = filtered_objective(objective, &m, &f, model->residuals + series->skipped);

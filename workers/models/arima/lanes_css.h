@@ -42,40 +42,40 @@ LANES_INLINE lanes window_step(window *w, int order, lanes input, bool recursive
 }
 
 LANES_INLINE void apply_ar_of_order(int p, const arima_objective *objective, const factors *m,
-                                    lanes *out)
+const lanes *w, lanes *out)
 {
-    const double *w = objective->series->w;
     const int n = objective->series->length - objective->series->lags;
     const int sp = objective->order.sp, period = objective->order.period;
-    const int one_season = sp > 0 ? arima_min(period, n) : n;
-    const int two_seasons = sp > 1 ? arima_min(2 * period, n) : n;
-    const lanes mean = m->mean;
+    const int one_season = sp > 0 ? int_min(period, n) : n;
+    const int two_seasons = sp > 1 ? int_min(2 * period, n) : n;
     const lanes first = sp > 0 ? m->sar[0] : splat(0), second = sp > 1 ? m->sar[1] : splat(0);
     window plain;
     window_start(&plain, m->ar, p);
     int t = 0;
     for (; t < one_season; t++)
-        out[t] = window_step(&plain, p, w[t] - mean, false);
+        out[t] = window_step(&plain, p, w[t], false);
     for (; t < two_seasons; t++)
-        out[t] = window_step(&plain, p, (w[t] - mean) - first * (w[t - period] - mean), false);
+        out[t] = window_step(&plain, p, w[t] - first * w[t - period], false);
     for (; t < n; t++) {
-        const lanes past = first * (w[t - period] - mean) + second * (w[t - 2 * period] - mean);
-        out[t] = window_step(&plain, p, (w[t] - mean) - past, false);
+        const lanes past = first * w[t - period] + second * w[t - 2 * period];
+        out[t] = window_step(&plain, p, w[t] - past, false);
     }
 }
 
-/* Applies both AR factors to the differenced series less its mean, with zeros before its start. */
+/* Applies both AR factors to the differenced series less its mean, with zeros before its start. `out` has room for twice as many values as it gets. */
 LANES_FUNCTION void apply_ar(const arima_objective *objective, const factors *m, lanes *out)
 {
-    WITH_CONSTANT_ORDER(objective->order.p, apply_ar_of_order, objective, m, out);
+    lanes *w = out + objective->series->length - objective->series->lags;
+    centre_series(objective->series, m, w);
+    WITH_CONSTANT_ORDER(objective->order.p, apply_ar_of_order, objective, m, w, out);
 }
 
 LANES_INLINE lanes ma_squares_of_order(int q, const arima_order *order, const factors *m, lanes *x,
                                        int n)
 {
     const int sq = order->sq, period = order->period;
-    const int one_season = sq > 0 ? arima_min(period, n) : n;
-    const int two_seasons = sq > 1 ? arima_min(2 * period, n) : n;
+    const int one_season = sq > 0 ? int_min(period, n) : n;
+    const int two_seasons = sq > 1 ? int_min(2 * period, n) : n;
     const lanes first = sq > 0 ? m->sma[0] : splat(0), second = sq > 1 ? m->sma[1] : splat(0);
     lanes squares = splat(0);
     window plain;
@@ -102,9 +102,8 @@ LANES_FUNCTION lanes ma_squares(const arima_order *order, const factors *m, lane
 
 /* Without seasonal terms, one pass does it all. Each residual waits for the one before, so they are
  * taken in pairs, the second written in terms of the residuals before the first. */
-LANES_INLINE lanes plain_squares_of_order(int q, const factors *m, int p, const double *w, int n)
+LANES_INLINE lanes plain_squares_of_order(int q, const factors *m, int p, const lanes *w, int n)
 {
-    const lanes mean = m->mean;
     lanes squares = splat(0), ahead[ARIMA_MAX_ORDER];
     window ar, ma;
     window_start(&ar, m->ar, p);
@@ -114,10 +113,10 @@ LANES_INLINE lanes plain_squares_of_order(int q, const factors *m, int p, const 
         ahead[j] = (j + 1 < q ? m->ma[j + 1] : splat(0)) - m->ma[0] * m->ma[j];
     int t = 0;
     for (; t < p; t++)
-        window_step(&ar, p, w[t] - mean, false);
+        window_step(&ar, p, w[t], false);
     for (; t + 1 < n; t += 2) {
-        const lanes input = window_step(&ar, p, w[t] - mean, false);
-        lanes second = window_step(&ar, p, w[t + 1] - mean, false);
+        const lanes input = window_step(&ar, p, w[t], false);
+        lanes second = window_step(&ar, p, w[t + 1], false);
         if (q > 0)
             second -= ma.coefficients[0] * input;
 #pragma GCC unroll 5
@@ -127,16 +126,16 @@ LANES_INLINE lanes plain_squares_of_order(int q, const factors *m, int p, const 
         window_step(&ma, q, second, false);
     }
     if (t < n)
-        squares += square(window_step(&ma, q, window_step(&ar, p, w[t] - mean, false), true));
+        squares += square(window_step(&ma, q, window_step(&ar, p, w[t], false), true));
     return squares;
 }
 
-LANES_INLINE lanes plain_squares_of_ar_order(int p, const factors *m, int q, const double *w, int n)
+LANES_INLINE lanes plain_squares_of_ar_order(int p, const factors *m, int q, const lanes *w, int n)
 {
     return WITH_CONSTANT_ORDER(q, plain_squares_of_order, m, p, w, n);
 }
 
-LANES_FUNCTION lanes plain_squares(const factors *m, int p, int q, const double *w, int n)
+LANES_FUNCTION lanes plain_squares(const factors *m, int p, int q, const lanes *w, int n)
 {
     return WITH_CONSTANT_ORDER(p, plain_squares_of_ar_order, m, q, w, n);
 }
@@ -176,8 +175,10 @@ LANES_FUNCTION lanes css_objective(const arima_objective *objective, const facto
     if (n <= skip)
         return splat(NAN);
     const double share = 1.0 / (n - skip);
-    if (order->sp + order->sq == 0)
-        return 0.5 * lanes_log(plain_squares(m, order->p, order->q, series->w, n) * share);
+    if (order->sp + order->sq == 0) {
+        centre_series(series, m, x);
+        return 0.5 * lanes_log(plain_squares(m, order->p, order->q, x, n) * share);
+}
     apply_ar(objective, m, x);
     return 0.5 * lanes_log(ma_squares(order, m, x + skip, n - skip) * share);
 }

@@ -6,8 +6,9 @@
 #include "models/arima/lanes_exact.h"
 #include "models/arima/lanes_filter.h"
 
-LANES_FUNCTION void evaluate(const arima_objective *objective, arima_batch *batch, int count)
+LANES_FUNCTION void evaluate(const struct objective *kernel, const struct point_batch *batch, int count)
 {
+    const arima_objective *objective = (const arima_objective *)kernel;
     for (int first = 0; first < count; first += LANES) {
         lanes value;
         factors m;
@@ -19,7 +20,7 @@ LANES_FUNCTION void evaluate(const arima_objective *objective, arima_batch *batc
             value = filtered_objective(objective, &m, &f, NULL);
         else
             value = exact_objective(objective, &m);
-        memcpy(&batch->f[first], &value, sizeof value);
+        store(batch->values + first, value);
     }
 }
 

@@ -68,9 +68,9 @@ LANES_FUNCTION lanes exact_objective(const arima_objective *objective, const fac
     const arima_series *series = objective->series;
     const int n = series->length - series->lags;
     const int p = arima_ar_degree(&objective->order), q = arima_ma_degree(&objective->order);
-    const int size = arima_max(p, q) + 2;
+    const int size = int_max(p, q) + 2;
     lanes *scratch = (lanes *)objective->scratch;
-    lanes *x = take(&scratch, n), *ar = take(&scratch, size), *first = take(&scratch, size);
+    lanes *x = take(&scratch, 2 * n), *ar = take(&scratch, size), *first = take(&scratch, size);
     const recursions r = {take(&scratch, size), take(&scratch, size), first + 1};
 
     stationary_row(&objective->order, m, size, ar, first, r.state);
@@ -85,7 +85,7 @@ LANES_FUNCTION lanes exact_objective(const arima_objective *objective, const fac
     tally sums = tally_new();
     int t = 0;
     for (; t + 1 < n && (q > 0 || t < p); t += 2) {
-        const int width = arima_max(q, p - t);
+        const int width = int_max(q, p - t);
         variance = step_twice(&r, width, variance, x + t, &sums);
         if ((t + 2) % TALLY_RUN == 0) {
             tally_rescale(&sums);

@@ -199,7 +199,7 @@ LANES_INLINE void renew_unknowns(filter *f, int t, lanes variance)
         u++;
     if (isnan(f->series->y[t]) && f->series->lags > 0) {
         place_unknown(f, u, t, f->with_arma, f->with_unknown, variance);
-        f->unknowns = arima_max(f->unknowns, u + 1);
+        f->unknowns = int_max(f->unknowns, u + 1);
     } else if (u < f->unknowns) {
         const int last = --f->unknowns;
         place_unknown(f, u, f->time[last], cross_row(f, last), unknown_row(f, last),
@@ -221,7 +221,8 @@ LANES_FUNCTION lanes filtered_objective(const arima_objective *objective, const 
         const double time = series->lags ? series->skipped + t + 1 : 1;
         lanes prediction;
         const lanes variance = predict(f, t, &prediction), inverse = 1 / variance;
-        const lanes value = series->y[t] - constant * time, error = value - prediction;
+        const lanes effect = m->regression ? regression_at(m, m->regression->levels, series->length, t) : constant * time;
+        const lanes value = series->y[t] - effect, error = value - prediction;
         f->level[t] = missing ? prediction : value;
         if (residuals)
             residuals[t] = error[0] * sqrt(inverse[0]);

@@ -3,13 +3,14 @@
 #define ARIMA_LANES_MODEL_H
 
 #include "models/arima/kernel.h"
-#include "models/arima/lanes_math.h"
+#include "models/numeric/lanes.h"
 #include "models/arima/order.h"
 
 typedef struct {
     lanes coefficients[ARIMA_MAX_COEFFICIENTS];
     lanes mean; /* of the differenced series */
-    const lanes *ar, *ma, *sar, *sma;
+    const lanes *ar, *ma, *sar, *sma, *axes;
+    const arima_regression *regression; /* NULL without regressors; it includes the constant */
 } factors;
 
 /* Hands out `count` vectors of the scratch memory. */
@@ -39,16 +40,18 @@ LANES_INLINE void make_stationary(lanes *x, int n)
     }
 }
 
-LANES_INLINE void read_factors(const arima_objective *objective, const arima_batch *batch,
+LANES_INLINE void read_factors(const arima_objective *objective, const struct point_batch *batch,
                                int first, factors *m)
 {
     const arima_order *order = &objective->order;
-    const int count = order->p + order->q + order->sp + order->sq;
+    const int count = arima_arma_count(order), all = arima_coefficient_count(order);
     const lanes step = load(batch->steps + first);
-    for (int i = 0; i < count + order->constant; i++)
+    for (int i = 0; i < all; i++)
         m->coefficients[i] =
-            batch->origin[i] + step * batch->direction[i] + load(&(*batch->offsets)[i][first]);
-    m->mean = order->constant ? m->coefficients[count] * objective->series->unit : splat(0);
+            batch->origin[i] + step * batch->direction[i] + load(batch->offsets + i * batch->stride + first);
+    m->regression = objective->series->regressions[order->constant];
+    m->axes = m->coefficients + count;
+    m->mean = order->constant && !m->regression ? m->coefficients[count] * objective->series->unit : splat(0);
     m->ar = m->coefficients;
     m->ma = m->ar + order->p;
     m->sar = m->ma + order->q;
@@ -57,6 +60,29 @@ LANES_INLINE void read_factors(const arima_objective *objective, const arima_bat
         make_stationary(m->coefficients, order->p);
         make_stationary(m->coefficients + order->p + order->q, order->sp);
     }
+}
+
+/* The regression's effect at time t, by its `levels` or its `differences`. */
+LANES_INLINE lanes regression_at(const factors *m, const double *columns, int length, int t)
+{
+    lanes sum = splat(0);
+    for (int j = 0; j < m->regression->count; j++)
+        sum += m->axes[j] * columns[(size_t)j * (size_t)length + (size_t)t];
+    return sum;
+}
+
+/* Writes the differenced series less its mean or regression. */
+LANES_INLINE void centre_series(const arima_series *series, const factors *m, lanes *out)
+{
+    const int n = series->length - series->lags;
+    const double *w = series->w;
+    const lanes mean = m->mean;
+    if (m->regression)
+        for (int t = 0; t < n; t++)
+            out[t] = w[t] - regression_at(m, m->regression->differences, series->length, t);
+    else
+        for (int t = 0; t < n; t++)
+            out[t] = w[t] - mean;
 }
 
 /* out[0..size) = (1 + sign * short(z)) (1 + sign * seasonal(z^period)). The factors' terms never
@@ -134,7 +160,7 @@ LANES_INLINE void stationary_row(const arima_order *order, const factors *m, int
     ma_covariances(order, m, first, size);
     for (int i = 0; i <= p; i++)
         work[i] = ar[i];
-    solve_symmetric(work, p, first, arima_max(p, arima_ma_degree(order)));
+    solve_symmetric(work, p, first, int_max(p, arima_ma_degree(order)));
     const lanes half = first[0];
     for (int i = 0; i <= p; i++)
         first[i] += half * ar[i];

@@ -1,6 +1,7 @@
 #include "models/arima/polynomial.h"
 
-#include "models/arima/kernel.h"
+#include "models/arima/fitted.h"
+#include "models/numeric/elementary.h"
 
 #include <complex.h>
 #include <math.h>
@@ -38,14 +39,14 @@ bool arima_ar_to_free(double *x, int n)
     if (!step_down(x, n))
         return false;
     for (int i = 0; i < n; i++)
-        x[i] = 0.5 * arima_log((1 + x[i]) / (1 - x[i]));
+        x[i] = 0.5 * portable_log((1 + x[i]) / (1 - x[i]));
     return true;
 }
 
 void arima_ar_from_free(double *x, int n)
 {
     for (int last = 0; last < n; last++) {
-        const double k = x[last] = arima_tanh(x[last]);
+        const double k = x[last] = portable_tanh(x[last]);
         for (int i = 0, j = last - 1; i <= j; i++, j--) {
             const double low = x[i], high = x[j];
             x[i] = low - k * high;

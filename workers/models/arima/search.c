@@ -24,9 +24,9 @@ typedef struct {
 
 static bool within_limits(const search *s, const arima_order *o)
 {
-    return arima_min(arima_min(o->p, o->q), arima_min(o->sp, o->sq)) >= 0 &&
-           arima_max(o->p, o->q) <= s->max_order &&
-           arima_max(o->sp, o->sq) <= s->max_seasonal_order;
+    return int_min(int_min(o->p, o->q), int_min(o->sp, o->sq)) >= 0 &&
+           int_max(o->p, o->q) <= s->max_order &&
+           int_max(o->sp, o->sq) <= s->max_seasonal_order;
 }
 
 static bool was_tried(const search *s, const arima_order *o)
@@ -40,6 +40,13 @@ static bool was_tried(const search *s, const arima_order *o)
     return false;
 }
 
+static void copy_covariance(const arima_order *order, arima_matrix from, arima_matrix to)
+{
+    const size_t n = (size_t)arima_coefficient_count(order);
+    for (size_t i = 0; i < n; i++)
+        memcpy(to[i], from[i], n * sizeof(double));
+}
+
 /* Fits a model if it is new and allowed, and returns whether it is now the best. */
 static bool improves(search *s, const arima_order *order)
 {
@@ -51,10 +58,10 @@ static bool improves(search *s, const arima_order *order)
     arima_candidate_fit(candidate);
     if (s->best && !(candidate->score < s->best->score))
         return false;
-    arima_matrix covariance = {{0}};
+    arima_matrix covariance;
     if (!arima_candidate_accept(candidate, covariance))
         return false;
-    memcpy(s->covariance, covariance, sizeof covariance);
+    copy_covariance(order, covariance, s->covariance);
     s->best = candidate;
     return true;
 }
@@ -62,10 +69,10 @@ static bool improves(search *s, const arima_order *order)
 static arima_order clipped(const search *s, int p, int q, int sp, int sq)
 {
     arima_order order = s->base.order;
-    order.p = arima_min(p, s->max_order);
-    order.q = arima_min(q, s->max_order);
-    order.sp = arima_min(sp, s->max_seasonal_order);
-    order.sq = arima_min(sq, s->max_seasonal_order);
+    order.p = int_min(p, s->max_order);
+    order.q = int_min(q, s->max_order);
+    order.sp = int_min(sp, s->max_seasonal_order);
+    order.sq = int_min(sq, s->max_seasonal_order);
     order.constant = s->constant_allowed;
     return order;
 }
@@ -119,6 +126,7 @@ static bool move(search *s, arima_order *centre)
  * Those whose approximate fit is rejected come last, in the order in which they were tried. */
 static bool refit(search *s, arima_candidate *best, arima_matrix covariance)
 {
+    const arima_series *series = s->base.series;
     bool done[MAX_MODELS] = {false};
     for (int left = s->count; left > 0;) {
         int next = -1;
@@ -135,8 +143,11 @@ static bool refit(search *s, arima_candidate *best, arima_matrix covariance)
         left--;
         best->objective = rough->objective;
         best->objective.criterion = ARIMA_EXACT;
+        if (series->filled)
+            best->objective.series = series->filled;
         arima_candidate_fit(best);
-        if (arima_candidate_accept(best, covariance))
+        if (arima_candidate_accept(best, covariance) &&
+            (!series->filled || arima_candidate_polish(best, series)))
             return true;
     }
     return false;
@@ -150,10 +161,10 @@ bool arima_search(const arima_objective *base, arima_candidate *best, arima_matr
     search s;
     s.base = *base;
     s.base.criterion = approximate ? ARIMA_CSS : ARIMA_EXACT;
-    s.max_seasonal_order = period > 1 ? arima_min(ARIMA_MAX_SEASONAL_ORDER, third / period) : 0;
-    s.max_order = arima_min(ARIMA_MAX_ORDER, third);
+    s.max_seasonal_order = period > 1 ? int_min(ARIMA_MAX_SEASONAL_ORDER, third / period) : 0;
+    s.max_order = int_min(ARIMA_MAX_ORDER, third);
     if (s.max_seasonal_order > 0)
-        s.max_order = arima_min(s.max_order, period - 1);
+        s.max_order = int_min(s.max_order, period - 1);
     s.constant_allowed = series->d + series->sd < 2;
     s.count = 0;
     s.best = NULL;
@@ -166,6 +177,6 @@ bool arima_search(const arima_objective *base, arima_candidate *best, arima_matr
     if (!s.best)
         return false;
     *best = *s.best;
-    memcpy(covariance, s.covariance, sizeof s.covariance);
+    copy_covariance(&best->objective.order, s.covariance, covariance);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "models/arima/series.h"
 
-#include "models/arima/stl.h"
+#include "models/numeric/stl.h"
+#include "models/numeric/statistics.h"
 
 #include <float.h>
 #include <math.h>
@@ -15,6 +16,8 @@
 enum {
     MAX_LENGTH = 100000000,
     MAX_DIFFERENCES = 2,
+    MIN_FILLED_LENGTH = 400, /* a series with gaps gets a filled copy from this length */
+    MIN_FILLED_SIZE = 20000, /* and this length times period */
     MAX_DIFFERENCED_PERIOD = 2000, /* the state's covariance grows with its square */
 };
 
@@ -34,29 +37,9 @@ static bool is_constant(const double *x, int n, double noise)
     return distance <= size;
 }
 
-static int count_present(const double *x, int n)
+static double rounding_noise(const double *x, int n)
 {
-    int count = 0;
-    for (int t = 0; t < n; t++)
-        count += !isnan(x[t]);
-    return count;
-}
-
-static double mean_of_present(const double *x, int n)
-{
-    double sum = 0;
-    for (int t = 0; t < n; t++)
-        if (!isnan(x[t]))
-            sum += x[t];
-    return sum / count_present(x, n);
-}
-
-/* In place; returns the new length. */
-static int difference(double *x, int n, int lag)
-{
-    for (int t = 0; t + lag < n; t++)
-        x[t] = x[t + lag] - x[t];
-    return n - lag;
+    return 16 * DBL_EPSILON * largest_magnitude(x, n);
 }
 
 static bool can_difference(const double *x, int n, int lag)
@@ -94,35 +77,54 @@ static int differences_needed(const double *x, int n, double noise, double *work
             work[count++] = x[t];
     for (; d < MAX_DIFFERENCES && !is_constant(work, count, noise) && kpss_rejects(work, count);
          d++)
-        count = difference(work, count, 1);
+        count = arima_difference(work, count, 1, 1, 0);
     return d;
 }
 
-/* Sets d, sd, w and settled. Returns false if memory runs out. */
-static bool choose_differences(arima_series *series, double *work)
+/* Whether these differences leave a regressor constant, so that its effect would be lost. */
+static bool flattens_regressor(const arima_regression_data *data, int d, int sd, double *work)
+{
+    for (int j = 0; j < data->count; j++) {
+        int n = data->length;
+        memcpy(work, data->x[j], (size_t)n * sizeof *work);
+        const double noise = rounding_noise(work, n);
+        n = arima_difference(work, n, data->period, d, sd);
+        if (is_constant(work, n, noise))
+            return true;
+    }
+    return false;
+}
+
+/* Sets d, sd, lags and settled from w, which holds the series less any regression, and is lost.
+ * Returns false if memory runs out. */
+static bool choose_differences(arima_series *series, const arima_regression_data *data, double *work)
 {
     const int period = series->period;
     int n = series->length;
-    double noise = 0;
-    for (int t = 0; t < n; t++)
-        if (fabs(series->y[t]) > noise)
-            noise = fabs(series->y[t]);
-    noise *= 16 * DBL_EPSILON;
-
+    const double noise = rounding_noise(series->y, n) * (data->count ? n : 1);
     if (period > 1 && (n - 1) / 2 >= period && !series->flat) {
         double strength;
-        if (!arima_seasonal_strength(series->y, n, period, &strength))
+        if (!stl_seasonal_strength(series->w, n, period, &strength))
             return false;
-        series->sd = strength > STRENGTH_THRESHOLD && can_difference(series->w, n, period);
+        series->sd = strength > STRENGTH_THRESHOLD && can_difference(series->w, n, period) &&
+                     !flattens_regressor(data, 0, 1, work);
     }
     if (series->sd)
-        n = difference(series->w, n, period);
-    const int wanted = differences_needed(series->w, n, noise, work);
+        n = arima_difference(series->w, n, period, 0, 1);
+    int wanted = differences_needed(series->w, n, noise, work);
+    if (wanted > 0 && flattens_regressor(data, wanted, series->sd, work))
+        wanted--;
     for (; series->d < wanted && can_difference(series->w, n, 1); series->d++)
-        n = difference(series->w, n, 1);
+        n = arima_difference(series->w, n, 1, 1, 0);
     series->lags = series->length - n;
     series->settled = is_constant(series->w, n, noise);
     return true;
+}
+
+static void difference_series(arima_series *series)
+{
+    memcpy(series->w, series->y, (size_t)series->length * sizeof(double));
+    arima_difference(series->w, series->length, series->period, series->d, series->sd);
 }
 
 static void multiply_out_differences(arima_series *series)
@@ -142,11 +144,8 @@ static void estimate_constant(arima_series *series)
 {
     const int n = series->length - series->lags;
     const int present = count_present(series->w, n);
-    double squares = 0;
+    const double squares = squares_of_present(series->w, n);
     series->centre = mean_of_present(series->w, n);
-    for (int t = 0; t < n; t++)
-        if (!isnan(series->w[t]))
-            squares += (series->w[t] - series->centre) * (series->w[t] - series->centre);
     series->unit = series->settled ? 1 : 10 * sqrt(squares / (present - 1) / present);
 }
 
@@ -164,6 +163,15 @@ static void solve_hankel(const double *delta, int lags, double *b, double *work)
     memcpy(b, work, (size_t)lags * sizeof *b);
 }
 
+static double least_squares_effect(const arima_series *series, int t)
+{
+    const arima_regression *regression = series->regressions[false];
+    double effect = 0;
+    for (size_t j = 0; regression && j < (size_t)regression->count; j++)
+        effect += regression->start[j] * regression->levels[j * (size_t)series->length + (size_t)t];
+    return effect;
+}
+
 /* R's prior for the values before the series is wide but finite, so the first `lags` values say a
  * little about the ARMA process: the more, the higher their level stands above the noise. To first
  * order, they shift its later mean by its covariances with those times, weighted by
@@ -171,9 +179,10 @@ static void solve_hankel(const double *delta, int lags, double *b, double *work)
 static void weigh_prior(arima_series *series, double *work)
 {
     for (int t = 0; t < series->lags; t++) {
-        double z = series->y[t];
+        work[t] = series->y[t] - least_squares_effect(series, t);
+        double z = work[t];
         for (int j = 0; j < t; j++)
-            z -= series->delta[j] * series->y[t - 1 - j];
+            z -= series->delta[j] * work[t - 1 - j];
         series->prior[t] = z / ARIMA_PRIOR_VARIANCE;
     }
     solve_hankel(series->delta, series->lags, series->prior, work);
@@ -198,46 +207,119 @@ static bool check(const double *y, size_t length, int period, char error[ARIMA_E
     return true;
 }
 
-bool arima_series_init(arima_series *series, const double *y, size_t length, int period,
-                       char error[ARIMA_ERROR_SIZE])
+static bool is_gap(const arima_data *data, int t)
 {
-    if (!check(y, length, period, error))
-        return false;
-    int skipped = 0;
-    while (skipped < (int)length && isnan(y[skipped]))
-        skipped++;
-    const int n = (int)length - skipped;
-    if (n == 0) {
-        snprintf(error, ARIMA_ERROR_SIZE,
-                 length ? "every value is missing" : "there are no values");
-        return false;
+    bool gap = isnan(data->y[t]);
+    for (int j = 0; j < data->regressor_count; j++)
+        gap |= isnan(data->regressors[j][t]) != 0;
+    return gap;
+}
+
+static bool add_regressions(arima_series *series, arima_regression_data *data)
+{
+    data->d = series->d;
+    data->sd = series->sd;
+    for (int constant = 0; data->count && constant <= (series->d + series->sd < 2); constant++) {
+        series->regressions[constant] = arima_regression_new(data, constant);
+        if (!series->regressions[constant])
+            return false;
     }
-    *series = (arima_series){
-        .y = y + skipped,
-        .length = n,
-        .skipped = skipped,
-        .observed = count_present(y + skipped, n),
-        .period = period,
-        .flat = is_constant(y + skipped, n, 0),
-        .w = calloc(4 * (size_t)n, sizeof(double)),
-    };
-    if (!series->w)
-        goto no_memory;
-    series->delta = series->w + n;
-    series->prior = series->delta + n;
+    return true;
+}
+
+/* It is the series less its regression that is filled in, since that has the season's shape. */
+static bool add_filled_copy(arima_series *series, double *work)
+{
+    const size_t n = (size_t)series->length;
+    arima_series *filled = malloc(sizeof *filled + 2 * n * sizeof(double));
+    if (!filled)
+        return false;
+    *filled = *series;
+    series->filled = filled;
+    filled->observed = series->length;
+    filled->y = (double *)(filled + 1);
+    filled->w = filled->y + n;
+    for (int t = 0; t < series->length; t++)
+        work[t] = series->y[t] - least_squares_effect(series, t);
+    if (!stl_fill_gaps(work, series->length, series->period, filled->y))
+        return false;
+    for (int t = 0; t < series->length; t++)
+        filled->y[t] += least_squares_effect(series, t);
+    difference_series(filled);
+    filled->prior = memset(work, 0, n * sizeof *work);
+    return true;
+}
+
+/* Does all that follows from series->y. Returns false if memory runs out, or having cleared *independent. */
+static bool prepare(arima_series *series, const arima_data *given, bool *independent)
+{
+    const int n = series->length;
     double *work = series->prior + n;
-    memcpy(series->w, series->y, (size_t)n * sizeof *y);
-    if (!choose_differences(series, work))
-        goto no_memory;
-    if (series->sd && period > MAX_DIFFERENCED_PERIOD) {
-        snprintf(error, ARIMA_ERROR_SIZE,
-                 "a season of %d values is too long to difference; the limit is %d", period,
-                 MAX_DIFFERENCED_PERIOD);
-        goto failed;
-    }
+    const double *x[ARIMA_MAX_REGRESSORS];
+    series->observed = count_present(series->y, n);
+    series->flat = is_constant(series->y, n, 0);
+    series->regressors = series->flat ? 0 : given->regressor_count;
+    for (int j = 0; j < series->regressors; j++)
+        x[j] = given->regressors[j] + series->skipped;
+    arima_regression_data data = {
+        .y = series->y,
+        .x = x,
+        .length = n,
+        .count = series->regressors,
+        .first_time = series->skipped + 1,
+        .period = series->period,
+    };
+    memcpy(series->w, series->y, (size_t)n * sizeof(double));
+    if ((data.count && !arima_regression_residuals(&data, series->w, independent)) || !*independent ||
+        !choose_differences(series, &data, work) || !add_regressions(series, &data))
+        return false;
+    difference_series(series);
     multiply_out_differences(series);
     estimate_constant(series);
     weigh_prior(series, work);
+    const bool slow = n >= MIN_FILLED_LENGTH && (double)n * series->period >= MIN_FILLED_SIZE;
+    return !slow || !arima_series_has_gaps(series) || add_filled_copy(series, work);
+}
+
+bool arima_series_init(arima_series *series, const arima_data *data, char error[ARIMA_ERROR_SIZE])
+{
+    if (!check(data->y, data->length, data->period, error))
+        return false;
+    int skipped = 0;
+    while (skipped < (int)data->length && is_gap(data, skipped))
+        skipped++;
+    const int n = (int)data->length - skipped;
+    if (n == 0) {
+        snprintf(error, ARIMA_ERROR_SIZE,
+                 data->length ? "every value is missing" : "there are no values");
+        return false;
+    }
+    *series = (arima_series){
+        .y = calloc(5 * (size_t)n, sizeof(double)),
+        .length = n,
+        .skipped = skipped,
+        .period = data->period,
+    };
+    if (!series->y)
+        goto no_memory;
+    series->w = series->y + n;
+    series->delta = series->w + n;
+    series->prior = series->delta + n;
+    for (int t = 0; t < n; t++)
+        series->y[t] = is_gap(data, skipped + t) ? NAN : data->y[skipped + t];
+    bool independent = true;
+    if (!prepare(series, data, &independent)) {
+        if (independent)
+            goto no_memory;
+        snprintf(error, ARIMA_ERROR_SIZE, "the regressors are rank deficient: one follows from the others, or there are too few values");
+        goto failed;
+    }
+    if (series->sd && series->period > MAX_DIFFERENCED_PERIOD) {
+        snprintf(error, ARIMA_ERROR_SIZE,
+                 "a season of %d values is too long to difference; the limit is %d", series->period,
+                 MAX_DIFFERENCED_PERIOD);
+        goto failed;
+    }
     return true;
 
 no_memory:
@@ -249,5 +331,8 @@ failed:
 
 void arima_series_release(arima_series *series)
 {
-    free(series->w);
+    free(series->y);
+    free(series->regressions[false]);
+    free(series->regressions[true]);
+    free(series->filled);
 }

@@ -2,15 +2,15 @@
 #ifndef ARIMA_SERIES_H
 #define ARIMA_SERIES_H
 
-#include "models/arima/fitted.h"
+#include "models/arima/regression.h"
 
 /* The variance that stats::arima gives the values before the series begins, and the one-step
  * variance from which it leaves an observation out of the likelihood. */
 #define ARIMA_PRIOR_VARIANCE 1e6
 #define ARIMA_DIFFUSE_VARIANCE 1e4
 
-typedef struct {
-    const double *y; /* from the first value that is not missing */
+typedef struct arima_series {
+    double *y; /* from the first value that is not missing */
     int length;
     int skipped;  /* missing values before y[0] */
     int observed; /* values of y that are not missing */
@@ -21,13 +21,18 @@ typedef struct {
     double *prior; /* [lags] the pull of the finite prior on the first differences; see series.c */
     double centre; /* the mean of w */
     double unit;   /* ten standard errors of that mean: the optimiser's unit for the constant */
+    int regressors;
+    arima_regression *regressions[2]; /* without and with the constant; NULL without regressors */
+    /* Where stepping over the gaps is too slow to do in every iteration, a copy with the gaps filled
+     * in, which gives the exact fit its start. It shares the other arrays. */
+    struct arima_series *filled;
     bool flat;     /* y is constant */
-    bool settled;  /* w is constant, so there is nothing to model */
+    bool settled;  /* w less the regression is constant, so there is nothing to model */
 } arima_series;
 
-/* Checks y and chooses its differencing. The series points into y. On failure, words the error
+/* Checks the data and chooses their differencing. On failure, words the error
  * and leaves nothing to release. */
-bool arima_series_init(arima_series *series, const double *y, size_t length, int period,
+bool arima_series_init(arima_series *series, const arima_data *data,
                        char error[ARIMA_ERROR_SIZE]);
 
 void arima_series_release(arima_series *series);

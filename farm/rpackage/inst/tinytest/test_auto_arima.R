@@ -24,10 +24,10 @@ expect_same_filter <- function(fit, info) {
 }
 
 # Returns whether both chose the same model, and then expects the same fit and forecasts.
-agrees <- function(y, info) {
-  ours <- auto_arima(y)
-  theirs <- suppressWarnings(forecast::auto.arima(y))
-  expect_same_filter(ours, info)
+agrees <- function(y, info, xreg = NULL, lambda = NULL) {
+  ours <- auto_arima(y, xreg = xreg, lambda = lambda)
+  theirs <- suppressWarnings(forecast::auto.arima(y, xreg = xreg, lambda = lambda))
+  if (is.null(lambda)) expect_same_filter(ours, info)
   if (as.character(ours) != as.character(theirs)) {
     return(FALSE)
   }
@@ -36,8 +36,10 @@ agrees <- function(y, info) {
   expect_equal(ours$coef, theirs$coef, tolerance = 1e-2, info = info)
   expect_equal(ours$var.coef, theirs$var.coef, tolerance = 5e-2, info = info)
   bands <- c("mean", "lower", "upper")
+  future <- if (!is.null(xreg)) utils::tail(xreg, 6L)
   expect_equal(
-    forecast::forecast(ours)[bands], forecast::forecast(theirs)[bands],
+    forecast::forecast(ours, xreg = future)[bands],
+    forecast::forecast(theirs, xreg = future)[bands],
     tolerance = 1e-3, info = info
   )
   TRUE
@@ -53,6 +55,7 @@ fixed <- c(mget(named, as.environment("package:datasets")), list(
   "presidents, with gaps" = stats::window(presidents, start = c(1945, 2)),
   "UKgas with gaps, one in the first year" = replace(UKgas, c(3, 40, 41, 77), NA),
   "WWWusage with trailing gaps" = replace(WWWusage, c(50, 99, 100), NA),
+  "a weak season, then gaps" = stats::ts(c(lh + c(0, 0.3, 0, -0.3), rep(NA, 48)), frequency = 4),
   "WWWusage far above zero" = WWWusage + 1e7,
   "three differences" = stats::ts(cubic + c(900, 0, -900, 0), frequency = 4),
   "two points" = c(1, 2),
@@ -73,6 +76,30 @@ same <- vapply(seq_len(nrow(shapes)), function(i) {
   agrees(do.call(simulated, shapes[i, ]), paste("seeded", toString(shapes[i, ])))
 }, NA)
 expect_true(sum(!same) <= 1L, info = paste("other models for", toString(which(!same))))
+
+# Regressors and transformations.
+belts <- stats::window(Seatbelts, start = 1979)
+causes <- belts[, c("PetrolPrice", "law")]
+expect_true(agrees(belts[, "drivers"], "two regressors", causes))
+expect_true(agrees(belts[, "front"], "regressors and logarithms", causes, lambda = 0))
+expect_true(agrees(BJsales, "a regressor as a vector", c(BJsales.lead)))
+expect_true(agrees(replace(LakeHuron, 30L, NA), "a gap", replace(seq_along(LakeHuron), 30L, NA)))
+expect_true(agrees(sqrt(sunspot.year), "a long series", cbind(cycle = sin(1:289 * 2 * pi / 11))))
+expect_true(agrees(UKgas, "a chosen lambda", lambda = "auto"))
+expect_true(agrees(lynx, "a square root", lambda = 0.5))
+expect_equal(
+  fitted(auto_arima(lynx, lambda = 0)), fitted(forecast::auto.arima(lynx, lambda = 0)),
+  tolerance = 1e-3
+)
+lead <- cbind(lead = c(BJsales.lead), unused = 1)
+expect_equal(
+  forecast::forecast(auto_arima(BJsales, xreg = lead), xreg = lead[1:3, ])$mean,
+  forecast::forecast(auto_arima(BJsales, xreg = lead[, 1L]), xreg = lead[1:3, 1L])$mean
+)
+expect_error(auto_arima(BJsales, xreg = cbind(lead[, 1L], 2 * lead[, 1L])), "rank deficient")
+expect_error(auto_arima(BJsales, xreg = 1:3), "row for each value")
+expect_error(auto_arima(c(2, 0, 1), lambda = 0), "value 2 is 0")
+expect_error(auto_arima(Nile, lambda = "log"), "one number")
 
 # The forecast package's methods.
 train <- stats::window(USAccDeaths, end = c(1977, 12))

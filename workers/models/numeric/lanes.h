@@ -1,12 +1,20 @@
 /* Vectors of LANES doubles, and elementary functions of them built from IEEE operations alone.
- * The including file defines LANES, and LANES_TARGET as the attribute for that instruction set. */
-#ifndef ARIMA_LANES_MATH_H
-#define ARIMA_LANES_MATH_H
+ * The including file defines LANES as 8, 4 or 2, for the paths of vector_path.h. */
+#ifndef NUMERIC_LANES_H
+#define NUMERIC_LANES_H
 
 #include <float.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
+
+#if LANES == 8
+#define LANES_TARGET __attribute__((target("avx512f,avx512dq")))
+#elif LANES == 4
+#define LANES_TARGET __attribute__((target("avx2")))
+#else
+#define LANES_TARGET
+#endif
 
 #define LANES_FUNCTION LANES_TARGET static
 #define LANES_INLINE LANES_TARGET static inline __attribute__((always_inline))
@@ -27,6 +35,11 @@ LANES_INLINE lanes load(const double *x)
     lanes loaded;
     memcpy(&loaded, x, sizeof loaded);
     return loaded;
+}
+
+LANES_INLINE void store(double *to, lanes x)
+{
+    memcpy(to, &x, sizeof x);
 }
 
 LANES_INLINE lanes square(lanes x)
@@ -72,17 +85,36 @@ LANES_INLINE lanes lanes_log(lanes x)
     return choose(is_positive_normal(x), value, splat(NAN));
 }
 
-/* With 2x = k log 2 + r, exp(r) is the Padé approximant (even + odd) / (even - odd). */
+/* With x = k log 2 + r, exp(x) is `power` times the Padé approximant (even + odd) / (even - odd). */
+typedef struct {
+    lanes power, even, odd;
+} exponential;
+
+LANES_INLINE exponential split_exponential(lanes x)
+{
+    const lanes rounded = x * (1 / M_LN2) + (0x1.8p52 + EXPONENT_BIAS);
+    const lanes r = x - (rounded - (0x1.8p52 + EXPONENT_BIAS)) * M_LN2, r2 = r * r;
+    return (exponential){
+        .power = (lanes)((lane_bits)rounded << EXPONENT_SHIFT),
+        .even = (665280 + 75600 * r2) + r2 * r2 * (840 + r2),
+        .odd = r * ((332640 + 10080 * r2) + r2 * r2 * 42),
+    };
+}
+
+/* For x between -700 and 700. */
+LANES_INLINE lanes lanes_exp(lanes x)
+{
+    const exponential e = split_exponential(x);
+    return e.power * ((e.even + e.odd) / (e.even - e.odd));
+}
+
 LANES_INLINE lanes lanes_tanh(lanes x)
 {
     const lanes limit = splat(20); /* tanh is 1 to the last bit from here on */
     x = choose(less(limit, x), limit, choose(less(x, -limit), -limit, x));
-    const lanes rounded = x * (2 / M_LN2) + (0x1.8p52 + EXPONENT_BIAS);
-    const lanes power = (lanes)((lane_bits)rounded << EXPONENT_SHIFT);
-    const lanes r = 2 * x - (rounded - (0x1.8p52 + EXPONENT_BIAS)) * M_LN2, r2 = r * r;
-    const lanes even = (665280 + 75600 * r2) + r2 * r2 * (840 + r2);
-    const lanes odd = r * ((332640 + 10080 * r2) + r2 * r2 * 42);
-    return (even * (power - 1) + odd * (power + 1)) / (even * (power + 1) + odd * (power - 1));
+    const exponential e = split_exponential(2 * x);
+    return (e.even * (e.power - 1) + e.odd * (e.power + 1)) /
+           (e.even * (e.power + 1) + e.odd * (e.power - 1));
 }
 
 #endif

@@ -1,0 +1,77 @@
+#include "models/numeric/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+int count_present(const double *x, int n)
+{
+    int count = 0;
+    for (int t = 0; t < n; t++)
+        count += !isnan(x[t]);
+    return count;
+}
+
+double mean_of_present(const double *x, int n)
+{
+    double sum = 0;
+    for (int t = 0; t < n; t++)
+        if (!isnan(x[t]))
+            sum += x[t];
+    return sum / count_present(x, n);
+}
+
+double squares_of_present(const double *x, int n)
+{
+    const double mean = mean_of_present(x, n);
+    double sum = 0;
+    for (int t = 0; t < n; t++)
+        if (!isnan(x[t]))
+            sum += (x[t] - mean) * (x[t] - mean);
+    return sum;
+}
+
+double least_of_present(const double *x, int n)
+{
+    double least = INFINITY;
+    for (int t = 0; t < n; t++)
+        if (x[t] < least)
+            least = x[t];
+    return least;
+}
+
+double largest_magnitude(const double *x, int n)
+{
+    double largest = 0;
+    for (int t = 0; t < n; t++)
+        if (fabs(x[t]) > largest)
+            largest = fabs(x[t]);
+    return largest;
+}
+
+bool values_vary(const double *x, int n)
+{
+    const double least = least_of_present(x, n);
+    for (int t = 0; t < n; t++)
+        if (x[t] > least)
+            return true;
+    return false;
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void sort_doubles(double *x, int n)
+{
+    qsort(x, (size_t)n, sizeof *x, compare_doubles);
+}
+
+double dot_product(const double *a, const double *b, int n)
+{
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}

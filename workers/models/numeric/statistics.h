@@ -1,0 +1,30 @@
+/* Summaries of the values that are present; NaN is a gap. */
+#ifndef NUMERIC_STATISTICS_H
+#define NUMERIC_STATISTICS_H
+
+#include <stdbool.h>
+
+int count_present(const double *x, int n);
+
+/* NaN if there are none. */
+double mean_of_present(const double *x, int n);
+
+/* The sum of the squared deviations from the mean. */
+double squares_of_present(const double *x, int n);
+
+/* Infinite if there are none. */
+double least_of_present(const double *x, int n);
+
+/* The largest absolute value; 0 if there are none. */
+double largest_magnitude(const double *x, int n);
+
+/* Whether two of the values differ. */
+bool values_vary(const double *x, int n);
+
+/* For x without gaps. */
+void sort_doubles(double *x, int n);
+
+/* The sum of a[i] * b[i], in order. */
+double dot_product(const double *a, const double *b, int n);
+
+#endif
