@@ -26,7 +26,8 @@ static double time_kernel(enum vector_path path)
             errx(2, "cannot read a series of %zu values", length);
         char error[ARIMA_ERROR_SIZE];
         const double start = cpu_seconds();
-        const arima_data data = {.y = y, .length = length, .period = (int)header[1], .widest_path = path};
+        const arima_data data = {
+            .y = y, .length = length, .period = (int)header[1], .widest_path = path};
         arima_model *model = arima_fit(&data, error);
         if (model && !arima_forecast(model, NULL, horizon, y + length, y + length + horizon))
             errx(2, "out of memory");

@@ -115,7 +115,8 @@ static void check_objective(arima_criterion criterion, double gaps,
         const double expected = definition(&e);
         for (enum vector_path path = 0; path < VECTOR_PATHS; path++) {
             double values[2 * VECTOR_MAX_LANES];
-            const struct point_batch batch = {e.point, batch_zeros, batch_zeros, batch_zeros, 0, values};
+            const struct point_batch batch = {e.point,     batch_zeros, batch_zeros,
+                                              batch_zeros, 0,           values};
             e.objective.kernel = arima_kernel(path);
             e.objective.kernel.evaluate(&e.objective.kernel, &batch, 2 * VECTOR_MAX_LANES);
             for (int lane = 0; lane < 2 * VECTOR_MAX_LANES; lane++)
@@ -151,7 +152,8 @@ static void assert_same_bits(const arima_model *a, const arima_model *b)
     arima_name(&b->order, names[1]);
     assert_string_equal(names[0], names[1]);
     assert_memory_equal(a->coefficients, b->coefficients, sizeof a->coefficients);
-    assert_memory_equal(a->covariance, b->covariance, a->coefficient_count * a->coefficient_count * sizeof(double));
+    assert_memory_equal(a->covariance, b->covariance,
+                        a->coefficient_count * a->coefficient_count * sizeof(double));
     assert_memory_equal(&a->aicc, &b->aicc, sizeof a->aicc);
     assert_memory_equal(&a->sigma2, &b->sigma2, sizeof a->sigma2);
     assert_memory_equal(a->state.mean, b->state.mean, size * sizeof(double));

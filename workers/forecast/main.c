@@ -46,7 +46,9 @@ static bool forecast(struct job *job, struct bytes fields, struct error *error)
     struct series *series = &job->series;
     if (!series_lay_out(series, request, fields, error))
         return false;
-    arima_model *model = arima_fit(&(arima_data){.y = series->values, .length = series->length, .period = series->frequency}, error->text);
+    arima_model *model = arima_fit(
+        &(arima_data){.y = series->values, .length = series->length, .period = series->frequency},
+        error->text);
     if (!model)
         return false;
     const size_t horizon = request->horizon;

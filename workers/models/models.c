@@ -2,12 +2,18 @@
 #include "models/model.h"
 
 #include "models/arima/arima_predict.h"
+#include "models/mstl/mstl.h"
 #include "models/naive/naive.h"
+#include "models/smoothing/smoothing.h"
+#include "models/theta/theta.h"
 
 #include <string.h>
 
 static const struct model models[] = {
     {"arima", arima_predict, .takes_regressors = true, .takes_raw_series = true},
+    {.name = "smoothing", .predict = smoothing_predict},
+    {.name = "theta", .predict = theta_predict},
+    {.name = "mstl", .predict = mstl_predict},
     {.name = "snaive", .predict = seasonal_naive_predict},
     {.name = "naive", .predict = naive_predict},
 };

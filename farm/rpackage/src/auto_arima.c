@@ -36,9 +36,9 @@ static SEXP model_parts(void *data)
     const arima_model *model = data;
     const arima_state *state = &model->state;
     const size_t arma = (size_t)state->arma, lags = (size_t)state->lags, size = arma + lags;
-    const char *names[] = {"coef", "sigma2", "var.coef", "loglik",    "aic",  "aicc",
-                           "bic",  "arma",   "nobs",     "residuals", "flat", "converged", "constant",
-                           "phi",  "theta",  "delta",    "a",         "P",    ""};
+    const char *names[] = {"coef",  "sigma2", "var.coef",  "loglik", "aic",       "aicc",     "bic",
+                           "arma",  "nobs",   "residuals", "flat",   "converged", "constant", "phi",
+                           "theta", "delta",  "a",         "P",      ""};
     SEXP parts = PROTECT(Rf_mkNamed(VECSXP, names));
     int at = 0;
     SET_VECTOR_ELT(parts, at++, doubles(model->coefficients, (size_t)model->coefficient_count));

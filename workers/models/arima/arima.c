@@ -16,7 +16,8 @@ static arima_model *model_new(const arima_series *series, const arima_order *ord
     const int arma = arima_state_size(order);
     const size_t size = (size_t)arma + (size_t)series->lags;
     const size_t count = (size_t)arima_coefficient_count(order);
-    arima_model *model = calloc(1, sizeof *model + (length + count * count + size * (size + 3)) * sizeof(double));
+    arima_model *model =
+        calloc(1, sizeof *model + (length + count * count + size * (size + 3)) * sizeof(double));
     if (!model)
         return NULL;
     model->order = *order;
@@ -75,7 +76,10 @@ arima_model *arima_fit(const arima_data *data, char error[ARIMA_ERROR_SIZE])
     const arima_objective base = {
         .kernel = arima_kernel(data->widest_path),
         .series = &series,
-        .order = {.d = series.d, .sd = series.sd, .period = data->period, .regressors = series.regressors},
+        .order = {.d = series.d,
+                  .sd = series.sd,
+                  .period = data->period,
+                  .regressors = series.regressors},
         .criterion = ARIMA_EXACT,
         .scratch = arima_scratch_new(&series),
     };
@@ -117,8 +121,9 @@ void arima_name(const arima_order *order, char name[ARIMA_NAME_SIZE])
     if (order->sp + order->sd + order->sq > 0)
         snprintf(seasonal, sizeof seasonal, "(%d,%d,%d)[%d]", order->sp, order->sd, order->sq,
                  order->period);
-    snprintf(name, ARIMA_NAME_SIZE, "%sARIMA(%d,%d,%d)%s%s", order->regressors ? "Regression with " : "",
-             order->p, order->d, order->q, seasonal, order->regressors ? " errors" : constant);
+    snprintf(name, ARIMA_NAME_SIZE, "%sARIMA(%d,%d,%d)%s%s",
+             order->regressors ? "Regression with " : "", order->p, order->d, order->q, seasonal,
+             order->regressors ? " errors" : constant);
 }
 
 void arima_free(arima_model *model)

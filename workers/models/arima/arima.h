@@ -14,8 +14,10 @@
 arima_model *arima_fit(const arima_data *data, char error[ARIMA_ERROR_SIZE]);
 
 /* Writes the next `horizon` point forecasts and their standard errors. Intervals are Gaussian:
- * mean +- quantile * standard_error. `regressors` are the fit's, and go on for `horizon` values after the series. Returns false only if memory runs out. */
-bool arima_forecast(const arima_model *model, const double *const *regressors, size_t horizon, double *mean, double *standard_error);
+ * mean +- quantile * standard_error. `regressors` are the fit's, and go on for `horizon` values
+ * after the series. Returns false only if memory runs out. */
+bool arima_forecast(const arima_model *model, const double *const *regressors, size_t horizon,
+                    double *mean, double *standard_error);
 
 /* Spells the model as the forecast package does: "ARIMA(0,1,1)(0,1,1)[12]", "ARIMA(1,1,0) with
  * drift", "ARIMA(1,0,0) with non-zero mean", "Regression with ARIMA(0,1,1) errors". */

@@ -4,7 +4,8 @@
 
 _Static_assert((int)MODEL_MAX_REGRESSORS <= ARIMA_MAX_REGRESSORS, "ARIMA takes every regressor");
 
-bool arima_predict(const struct problem *problem, struct prediction *prediction, struct error *error)
+bool arima_predict(const struct problem *problem, struct prediction *prediction,
+                   struct error *error)
 {
     const arima_data data = {
         .y = problem->y,

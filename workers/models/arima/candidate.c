@@ -1,8 +1,8 @@
 #include "models/arima/candidate.h"
 
-#include "models/numeric/bfgs.h"
 #include "models/arima/order.h"
 #include "models/arima/polynomial.h"
+#include "models/numeric/bfgs.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,7 +52,8 @@ static bool refine_start(arima_candidate *candidate)
     arima_objective css = candidate->objective;
     css.criterion = ARIMA_CSS;
     double value;
-    const enum bfgs_outcome outcome = bfgs_minimise(&css.kernel, arima_coefficient_count(order), candidate->point, &value);
+    const enum bfgs_outcome outcome =
+        bfgs_minimise(&css.kernel, arima_coefficient_count(order), candidate->point, &value);
     if (outcome == BFGS_NOT_FINITE)
         return false;
     if (outcome == BFGS_ITERATION_LIMIT)
@@ -78,7 +79,8 @@ void arima_candidate_fit(arima_candidate *candidate)
         !refine_start(candidate))
         return;
     double value;
-    const enum bfgs_outcome outcome = bfgs_minimise(&objective->kernel, parameters - 1, candidate->point, &value);
+    const enum bfgs_outcome outcome =
+        bfgs_minimise(&objective->kernel, parameters - 1, candidate->point, &value);
     if (outcome == BFGS_NOT_FINITE)
         return;
     candidate->converged = outcome == BFGS_CONVERGED;

@@ -7,7 +7,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX = ARIMA_MAX_COEFFICIENTS, CORNERS = 4, PAIRS_IN_BATCH = 8, POINTS = CORNERS * PAIRS_IN_BATCH };
+enum {
+    MAX = ARIMA_MAX_COEFFICIENTS,
+    CORNERS = 4,
+    PAIRS_IN_BATCH = 8,
+    POINTS = CORNERS * PAIRS_IN_BATCH
+};
 
 typedef struct {
     int i, j;
@@ -163,7 +168,8 @@ bool arima_covariance(const arima_objective *objective, const double *point, ari
         units[i] = 1;
     const arima_regression *regression = series->regressions[order->constant];
     if (regression)
-        memcpy(units + n - regression->count, regression->units, (size_t)regression->count * sizeof *units);
+        memcpy(units + n - regression->count, regression->units,
+               (size_t)regression->count * sizeof *units);
     else if (order->constant)
         units[n - 1] = series->unit * arima_series_constant_scale(series);
 

@@ -12,7 +12,8 @@ enum {
     ARIMA_MAX_ORDER = 5,
     ARIMA_MAX_SEASONAL_ORDER = 2,
     ARIMA_MAX_REGRESSORS = 64,
-    ARIMA_MAX_COEFFICIENTS = 2 * ARIMA_MAX_ORDER + 2 * ARIMA_MAX_SEASONAL_ORDER + 1 + ARIMA_MAX_REGRESSORS,
+    ARIMA_MAX_COEFFICIENTS =
+        2 * ARIMA_MAX_ORDER + 2 * ARIMA_MAX_SEASONAL_ORDER + 1 + ARIMA_MAX_REGRESSORS,
     ARIMA_NAME_SIZE = 80,
     ARIMA_ERROR_SIZE = 160,
 };
@@ -52,8 +53,8 @@ typedef struct {
     arima_order order;
     int coefficient_count;
     int estimated_count; /* 0 if the data fix them exactly */
-    /* In the order ar, ma, seasonal ar, seasonal ma, constant, regressors. A drift is per observation, with
-     * the first value of the series at time 1. */
+    /* In the order ar, ma, seasonal ar, seasonal ma, constant, regressors. A drift is per
+     * observation, with the first value of the series at time 1. */
     double coefficients[ARIMA_MAX_COEFFICIENTS];
     double *covariance; /* [coefficient_count^2] */
     double sigma2, loglik, aic, aicc, bic;

@@ -29,7 +29,8 @@ static double constant_at(const arima_model *model, size_t time)
     return model->state.lags ? constant * (double)time : constant;
 }
 
-bool arima_forecast(const arima_model *model, const double *const *regressors, size_t horizon, double *mean, double *standard_error)
+bool arima_forecast(const arima_model *model, const double *const *regressors, size_t horizon,
+                    double *mean, double *standard_error)
 {
     const arima_state *state = &model->state;
     const int size = state->arma + state->lags;

@@ -7,7 +7,8 @@
 #include "models/numeric/objective.h"
 
 /* A point holds the coefficients in the order of arima_model, with the constant as the mean of the
- * differenced series in the series' `unit`. With regressors, it ends with the axes of an arima_regression instead. */
+ * differenced series in the series' `unit`. With regressors, it ends with the axes of an
+ * arima_regression instead. */
 typedef enum {
     ARIMA_CSS,   /* half the log of the mean squared conditional residual */
     ARIMA_EXACT, /* minus the concentrated log likelihood per observation, less a constant; each AR

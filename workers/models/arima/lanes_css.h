@@ -42,7 +42,7 @@ LANES_INLINE lanes window_step(window *w, int order, lanes input, bool recursive
 }
 
 LANES_INLINE void apply_ar_of_order(int p, const arima_objective *objective, const factors *m,
-const lanes *w, lanes *out)
+                                    const lanes *w, lanes *out)
 {
     const int n = objective->series->length - objective->series->lags;
     const int sp = objective->order.sp, period = objective->order.period;
@@ -62,7 +62,8 @@ const lanes *w, lanes *out)
     }
 }
 
-/* Applies both AR factors to the differenced series less its mean, with zeros before its start. `out` has room for twice as many values as it gets. */
+/* Applies both AR factors to the differenced series less its mean, with zeros before its start.
+ * `out` has room for twice as many values as it gets. */
 LANES_FUNCTION void apply_ar(const arima_objective *objective, const factors *m, lanes *out)
 {
     lanes *w = out + objective->series->length - objective->series->lags;
@@ -178,7 +179,7 @@ LANES_FUNCTION lanes css_objective(const arima_objective *objective, const facto
     if (order->sp + order->sq == 0) {
         centre_series(series, m, x);
         return 0.5 * lanes_log(plain_squares(m, order->p, order->q, x, n) * share);
-}
+    }
     apply_ar(objective, m, x);
     return 0.5 * lanes_log(ma_squares(order, m, x + skip, n - skip) * share);
 }

@@ -6,7 +6,8 @@
 #include "models/arima/lanes_exact.h"
 #include "models/arima/lanes_filter.h"
 
-LANES_FUNCTION void evaluate(const struct objective *kernel, const struct point_batch *batch, int count)
+LANES_FUNCTION void evaluate(const struct objective *kernel, const struct point_batch *batch,
+                             int count)
 {
     const arima_objective *objective = (const arima_objective *)kernel;
     for (int first = 0; first < count; first += LANES) {

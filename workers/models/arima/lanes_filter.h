@@ -221,7 +221,9 @@ LANES_FUNCTION lanes filtered_objective(const arima_objective *objective, const 
         const double time = series->lags ? series->skipped + t + 1 : 1;
         lanes prediction;
         const lanes variance = predict(f, t, &prediction), inverse = 1 / variance;
-        const lanes effect = m->regression ? regression_at(m, m->regression->levels, series->length, t) : constant * time;
+        const lanes effect = m->regression
+                                 ? regression_at(m, m->regression->levels, series->length, t)
+                                 : constant * time;
         const lanes value = series->y[t] - effect, error = value - prediction;
         f->level[t] = missing ? prediction : value;
         if (residuals)

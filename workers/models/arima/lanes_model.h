@@ -3,8 +3,8 @@
 #define ARIMA_LANES_MODEL_H
 
 #include "models/arima/kernel.h"
-#include "models/numeric/lanes.h"
 #include "models/arima/order.h"
+#include "models/numeric/lanes.h"
 
 typedef struct {
     lanes coefficients[ARIMA_MAX_COEFFICIENTS];
@@ -47,11 +47,12 @@ LANES_INLINE void read_factors(const arima_objective *objective, const struct po
     const int count = arima_arma_count(order), all = arima_coefficient_count(order);
     const lanes step = load(batch->steps + first);
     for (int i = 0; i < all; i++)
-        m->coefficients[i] =
-            batch->origin[i] + step * batch->direction[i] + load(batch->offsets + i * batch->stride + first);
+        m->coefficients[i] = batch->origin[i] + step * batch->direction[i] +
+                             load(batch->offsets + i * batch->stride + first);
     m->regression = objective->series->regressions[order->constant];
     m->axes = m->coefficients + count;
-    m->mean = order->constant && !m->regression ? m->coefficients[count] * objective->series->unit : splat(0);
+    m->mean = order->constant && !m->regression ? m->coefficients[count] * objective->series->unit
+                                                : splat(0);
     m->ar = m->coefficients;
     m->ma = m->ar + order->p;
     m->sar = m->ma + order->q;

@@ -2,27 +2,12 @@
 
 #include "models/arima/fitted.h"
 #include "models/numeric/elementary.h"
+#include "models/numeric/roots.h"
 
 #include <complex.h>
 #include <math.h>
 
 enum { MAX_ROOT_ITERATIONS = 200 };
-
-/* Turns AR coefficients into partial autocorrelations, unless one of those is outside (-1, 1). */
-static bool step_down(double *x, int n)
-{
-    for (int last = n - 1; last >= 0; last--) {
-        const double k = x[last];
-        if (!(fabs(k) < 1))
-            return false;
-        for (int i = 0, j = last - 1; i <= j; i++, j--) {
-            const double low = x[i], high = x[j];
-            x[i] = (low + k * high) / (1 - k * k);
-            x[j] = (high + k * low) / (1 - k * k);
-        }
-    }
-    return true;
-}
 
 bool arima_roots_outside(arima_factor kind, const double *x, int n, double radius)
 {
@@ -31,12 +16,12 @@ bool arima_roots_outside(arima_factor kind, const double *x, int n, double radiu
         scale *= radius;
         scaled[i] = x[i] * scale;
     }
-    return step_down(scaled, n);
+    return roots_step_down(scaled, n);
 }
 
 bool arima_ar_to_free(double *x, int n)
 {
-    if (!step_down(x, n))
+    if (!roots_step_down(x, n))
         return false;
     for (int i = 0; i < n; i++)
         x[i] = 0.5 * portable_log((1 + x[i]) / (1 - x[i]));

@@ -40,13 +40,15 @@ static double *pack(const double *x, const double *present, int n, double *out)
     return out;
 }
 
-bool arima_regression_residuals(const arima_regression_data *data, double *residuals, bool *independent)
+bool arima_regression_residuals(const arima_regression_data *data, double *residuals,
+                                bool *independent)
 {
     const int n = data->length, rows = count_present(data->y, n), count = data->count + 1;
     double *y = malloc((size_t)rows * ((size_t)count + 1) * sizeof *y);
     if (!y)
         return false;
-    double *end = pack(data->y, data->y, n, y), coefficients[ARIMA_MAX_COLUMNS], variances[ARIMA_MAX_COLUMNS];
+    double *end = pack(data->y, data->y, n, y), coefficients[ARIMA_MAX_COLUMNS],
+           variances[ARIMA_MAX_COLUMNS];
     for (int t = 0; t < rows; t++)
         *end++ = 1;
     for (int j = 0; j < data->count; j++)

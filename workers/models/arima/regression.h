@@ -31,7 +31,8 @@ arima_regression *arima_regression_new(const arima_regression_data *data, bool c
 
 /* Writes y less its least-squares fit by the regressors and a mean, and sets *independent to
  * whether each regressor adds to those before it. Returns false if memory runs out. */
-bool arima_regression_residuals(const arima_regression_data *data, double *residuals, bool *independent);
+bool arima_regression_residuals(const arima_regression_data *data, double *residuals,
+                                bool *independent);
 
 /* Turns a point's values along the axes into coefficients. */
 void arima_regression_coefficients(const arima_regression *regression, const double *point,

@@ -25,8 +25,7 @@ typedef struct {
 static bool within_limits(const search *s, const arima_order *o)
 {
     return int_min(int_min(o->p, o->q), int_min(o->sp, o->sq)) >= 0 &&
-           int_max(o->p, o->q) <= s->max_order &&
-           int_max(o->sp, o->sq) <= s->max_seasonal_order;
+           int_max(o->p, o->q) <= s->max_order && int_max(o->sp, o->sq) <= s->max_seasonal_order;
 }
 
 static bool was_tried(const search *s, const arima_order *o)

@@ -1,7 +1,7 @@
 #include "models/arima/series.h"
 
-#include "models/numeric/stl.h"
 #include "models/numeric/statistics.h"
+#include "models/numeric/stl.h"
 
 #include <float.h>
 #include <math.h>
@@ -16,8 +16,8 @@
 enum {
     MAX_LENGTH = 100000000,
     MAX_DIFFERENCES = 2,
-    MIN_FILLED_LENGTH = 400, /* a series with gaps gets a filled copy from this length */
-    MIN_FILLED_SIZE = 20000, /* and this length times period */
+    MIN_FILLED_LENGTH = 400,       /* a series with gaps gets a filled copy from this length */
+    MIN_FILLED_SIZE = 20000,       /* and this length times period */
     MAX_DIFFERENCED_PERIOD = 2000, /* the state's covariance grows with its square */
 };
 
@@ -97,7 +97,8 @@ static bool flattens_regressor(const arima_regression_data *data, int d, int sd,
 
 /* Sets d, sd, lags and settled from w, which holds the series less any regression, and is lost.
  * Returns false if memory runs out. */
-static bool choose_differences(arima_series *series, const arima_regression_data *data, double *work)
+static bool choose_differences(arima_series *series, const arima_regression_data *data,
+                               double *work)
 {
     const int period = series->period;
     int n = series->length;
@@ -250,7 +251,8 @@ static bool add_filled_copy(arima_series *series, double *work)
     return true;
 }
 
-/* Does all that follows from series->y. Returns false if memory runs out, or having cleared *independent. */
+/* Does all that follows from series->y. Returns false if memory runs out, or having cleared
+ * *independent. */
 static bool prepare(arima_series *series, const arima_data *given, bool *independent)
 {
     const int n = series->length;
@@ -270,8 +272,9 @@ static bool prepare(arima_series *series, const arima_data *given, bool *indepen
         .period = series->period,
     };
     memcpy(series->w, series->y, (size_t)n * sizeof(double));
-    if ((data.count && !arima_regression_residuals(&data, series->w, independent)) || !*independent ||
-        !choose_differences(series, &data, work) || !add_regressions(series, &data))
+    if ((data.count && !arima_regression_residuals(&data, series->w, independent)) ||
+        !*independent || !choose_differences(series, &data, work) ||
+        !add_regressions(series, &data))
         return false;
     difference_series(series);
     multiply_out_differences(series);
@@ -311,7 +314,9 @@ bool arima_series_init(arima_series *series, const arima_data *data, char error[
     if (!prepare(series, data, &independent)) {
         if (independent)
             goto no_memory;
-        snprintf(error, ARIMA_ERROR_SIZE, "the regressors are rank deficient: one follows from the others, or there are too few values");
+        snprintf(error, ARIMA_ERROR_SIZE,
+                 "the regressors are rank deficient: one follows from the others, or there are too "
+                 "few values");
         goto failed;
     }
     if (series->sd && series->period > MAX_DIFFERENCED_PERIOD) {

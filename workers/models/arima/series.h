@@ -23,17 +23,16 @@ typedef struct arima_series {
     double unit;   /* ten standard errors of that mean: the optimiser's unit for the constant */
     int regressors;
     arima_regression *regressions[2]; /* without and with the constant; NULL without regressors */
-    /* Where stepping over the gaps is too slow to do in every iteration, a copy with the gaps filled
-     * in, which gives the exact fit its start. It shares the other arrays. */
+    /* Where stepping over the gaps is too slow to do in every iteration, a copy with the gaps
+     * filled in, which gives the exact fit its start. It shares the other arrays. */
     struct arima_series *filled;
-    bool flat;     /* y is constant */
-    bool settled;  /* w less the regression is constant, so there is nothing to model */
+    bool flat;    /* y is constant */
+    bool settled; /* w less the regression is constant, so there is nothing to model */
 } arima_series;
 
 /* Checks the data and chooses their differencing. On failure, words the error
  * and leaves nothing to release. */
-bool arima_series_init(arima_series *series, const arima_data *data,
-                       char error[ARIMA_ERROR_SIZE]);
+bool arima_series_init(arima_series *series, const arima_data *data, char error[ARIMA_ERROR_SIZE]);
 
 void arima_series_release(arima_series *series);
 

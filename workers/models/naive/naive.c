@@ -42,7 +42,8 @@ static void walk(const struct problem *problem, int lag, struct prediction *pred
     }
 }
 
-bool naive_predict(const struct problem *problem, struct prediction *prediction, struct error *error)
+bool naive_predict(const struct problem *problem, struct prediction *prediction,
+                   struct error *error)
 {
     (void)error;
     walk(problem, 1, prediction);

@@ -15,8 +15,8 @@ const double batch_zeros[BATCH_MAX_POINTS] = {0};
 
 /* As offsets from element 2 * MAX with a stride of -2, these make points 2i and 2i + 1 the central
  * difference in parameter i. With a stride of -1, the others make point i a forward difference. */
-static const double central[2 * MAX + BATCH_MAX_POINTS] = {
-    [2 * MAX] = BFGS_DIFFERENCE_STEP, -BFGS_DIFFERENCE_STEP};
+static const double central[2 * MAX + BATCH_MAX_POINTS] = {[2 * MAX] = BFGS_DIFFERENCE_STEP,
+                                                           -BFGS_DIFFERENCE_STEP};
 static const double forward[MAX + BATCH_MAX_POINTS] = {[MAX] = FORWARD_STEP};
 
 typedef struct {

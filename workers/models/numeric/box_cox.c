@@ -67,8 +67,8 @@ bool box_cox_series(double *y, int length, double lambda, struct error *error)
 {
     for (int t = 0; t < length; t++) {
         if (lambda <= 0 && y[t] <= 0)
-            return error_set(error, "value %d is %g, and a lambda of %g needs positive values", t + 1,
-                             y[t], lambda);
+            return error_set(error, "value %d is %g, and a lambda of %g needs positive values",
+                             t + 1, y[t], lambda);
         y[t] = isfinite(y[t]) ? box_cox(y[t], lambda) : y[t];
     }
     return true;

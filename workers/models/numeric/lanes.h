@@ -85,7 +85,8 @@ LANES_INLINE lanes lanes_log(lanes x)
     return choose(is_positive_normal(x), value, splat(NAN));
 }
 
-/* With x = k log 2 + r, exp(x) is `power` times the Padé approximant (even + odd) / (even - odd). */
+/* With x = k log 2 + r, exp(x) is `power` times the Padé approximant (even + odd) / (even - odd).
+ */
 typedef struct {
     lanes power, even, odd;
 } exponential;

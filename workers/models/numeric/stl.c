@@ -134,7 +134,8 @@ static double *decomposition_new(decomposition *parts, int length, int period, i
     double *x = calloc(6 * room, sizeof *x);
     if (x)
         *parts = (decomposition){
-            length, period, window, x + room, x + 2 * room, x + 3 * room, x + 4 * room, x + 5 * room,
+            length,       period,       window,       x + room,
+            x + 2 * room, x + 3 * room, x + 4 * room, x + 5 * room,
         };
     return x;
 }
