@@ -103,11 +103,24 @@ AS_IF([test -n "$missing"], [AC_MSG_ERROR([rankfarm needs:$missing])])
 R_CPPFLAGS="-isystem '$r_include'"
 R_LDFLAGS="-L'$r_home/lib' -Wl,-rpath,'$r_home/lib' -lR"
 AS_IF([test -n "$r_needs"], [R_LDFLAGS="$R_LDFLAGS -Wl,-rpath-link,'$r_needs'"])
+dnl R's headers can need a newer compiler than the system's. conda's R has one beside it.
+AC_MSG_CHECKING([for a compiler of R's headers])
+r_compiler=$("$R" CMD config CC 2>/dev/null | cut -d' ' -f1)
+plain_cc=$CC
 plain_cppflags=$CPPFLAGS
 CPPFLAGS="$CPPFLAGS -I$r_include"
-AC_CHECK_HEADER([Rinternals.h], [],
-    [AC_MSG_ERROR([$CC cannot compile the headers of $R; try a newer compiler, as in CC=clang])])
+for CC in "$plain_cc" "$(PATH=$(dirname "$R"):$PATH; command -v "$r_compiler")" clang; do
+    test -n "$CC" || continue
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <Rinternals.h>
+        #include <jansson.h>
+        #include <xxhash.h>]])], [R_CC=$CC; break])
+done
+CC=$plain_cc
 CPPFLAGS=$plain_cppflags
+AC_MSG_RESULT([${R_CC:-no}])
+AS_IF([test -z "$R_CC"], [AC_MSG_ERROR([neither $CC nor $r_compiler compiles the headers of $R
+together with Jansson's and xxHash's. Name a newer compiler, as in CC=clang, or install jansson and
+xxhash where that R is])])
 
 AC_DEFINE_UNQUOTED([BUILD_MPIEXEC], ["$MPIEXEC"], [The launcher of the build's MPI.])
 AC_DEFINE_UNQUOTED([BUILD_R_VERSION], ["$(ask_r 'format(getRversion())')"], [The build's R.])
@@ -119,6 +132,7 @@ AC_DEFINE_UNQUOTED([BUILD_R_LIBRARY_PATH], ["$r_library_path"],
                    [The library path that R's etc/ldpaths sets.])
 AC_SUBST([MPI_LDFLAGS])
 AC_SUBST([REFERENCE_CSV])
+AC_SUBST([R_CC])
 AC_SUBST([R_CPPFLAGS])
 AC_SUBST([R_LDFLAGS])
 AC_CONFIG_FILES([Makefile])

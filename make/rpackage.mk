@@ -26,5 +26,6 @@ $(R_PACKAGE): $(R_SOURCES) $(R_PARTS)
 	@rm -rf obj/rpackage lib/R/library/00LOCK-* && mkdir -p lib/R/library
 	@cp -R $(srcdir)/farm/rpackage obj/rpackage && rm -f obj/rpackage/src/*.o
 	$(call add_r_parts,obj/rpackage)
-	$(call show,R) MAKEFLAGS= '$(R)' CMD INSTALL --no-configure -l lib/R/library obj/rpackage \
+	$(call show,R) MAKEFLAGS= PATH="$$PATH:$$(dirname '$(R)')" \
+		'$(R)' CMD INSTALL --no-configure -l lib/R/library obj/rpackage \
 		>obj/rpackage.log 2>&1 || { cat obj/rpackage.log; exit 1; }

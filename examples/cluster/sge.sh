@@ -13,7 +13,7 @@
 # A line for each rank, from the slots of each host.
 awk '{ for (n = $2; n >= 1; n -= 1) print $1 }' "$PE_HOSTFILE" >"$TMPDIR/ranks"
 # Open MPI takes a line for one rank, and passes variables on, only if told.
-export OMPI_MCA_orte_set_default_slots=1
+export OMPI_MCA_orte_set_default_slots=1 OMPI_MCA_ras=^gridengine
 of_a_host='^(_|DISPLAY|HOST|HOSTNAME|TMP|TMPDIR)$|^(BASH|LSB|OMPI|PBS|PMIX?|SGE|SLURMD?|SSH|XDG)_'
 passed=$(compgen -e | grep -Ev "$of_a_host" | paste -sd';')
 export OMPI_MCA_mca_base_env_list=$passed${OMPI_MCA_mca_base_env_list:+;$OMPI_MCA_mca_base_env_list}

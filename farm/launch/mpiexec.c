@@ -82,7 +82,9 @@ static const char **add_flags(const char **at, const struct allocation *allocati
         return at;
     }
     if (allocation->hosts.size > 0) {
-        setenv(VARIABLE_OF_SLOTS, "1", 1);
+        static char settings[][48] = {VARIABLES_ONE_SLOT, VARIABLES_NO_GRID_ENGINE};
+        putenv(settings[0]);
+        putenv(settings[1]);
         *at++ = "--hostfile";
         if (!(*at++ = hold_file(buffer_bytes(&allocation->hosts))))
             return NULL;

@@ -87,7 +87,7 @@ static void write_open_mpi_setup(struct buffer *script)
 {
     buffer_add_text(script,
                     "# Open MPI takes a line for one rank, and passes variables on, only if told.\n"
-                    "export " VARIABLE_OF_SLOTS "=1\n"
+                    "export " VARIABLES_ONE_SLOT " " VARIABLES_NO_GRID_ENGINE "\n"
                     "of_a_host='" VARIABLES_OF_A_HOST "'\n"
                     "passed=$(compgen -e | grep -Ev \"$of_a_host\" | paste -sd';')\n"
                     "export " VARIABLES_TO_PASS "=$passed${" VARIABLES_TO_PASS
