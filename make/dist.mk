@@ -20,8 +20,8 @@ r-tarball: source-tarball
 	@rm -r obj/dist/rankfarm/tools/source && cp $(SOURCE_TARBALL) obj/dist/rankfarm/tools/source.tar.gz
 	cd obj/dist && MAKEFLAGS= '$(R)' CMD build rankfarm >/dev/null && mv $(R_TARBALL) ../..
 
-# A note fails it too. The checks that need the network are off.
+# A note fails it too. The checks that need the network are off. R_CHECK takes further options.
 check-r: r-tarball
 	MAKEFLAGS=-j2 MPICC='$(MPICC)' R_PROFILE_USER="$$(realpath $(srcdir)/make/offline.R)" \
-		'$(R)' CMD check --no-manual -o obj/dist $(R_TARBALL)
+		'$(R)' CMD check --no-manual $(R_CHECK) -o obj/dist $(R_TARBALL)
 	@grep -qx 'Status: OK' obj/dist/rankfarm.Rcheck/00check.log

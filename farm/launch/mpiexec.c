@@ -127,7 +127,7 @@ const char **mpiexec_prepare(const char **line, const struct allocation *allocat
             putenv(entry) != 0)
             return NULL;
     }
-    if (allocation->idle_step) /* or mpiexec's srun waits for the CPUs of that step */
+    if (allocation->in_job) /* or mpiexec's srun may wait for CPUs that the caller's step holds */
         setenv("SLURM_OVERLAP", "1", 0);
     line[0] = BUILD_MPIEXEC;
     const char **at = add_flags(line + 1, allocation, transport);

@@ -8,17 +8,23 @@ load schedulers
 
 @test "a shell from srun --pty, and a job submitted there, are not taken for ranks" {
     echo 'task <- function() 1' >a.R
+    echo 'cat("sum", sum(unlist(rankfarm::farm_lapply(1:3, abs, workers = 2))), fill = TRUE)' >sum.R
     cat >typed <<'EOT'
 rankfarm run a.R --reps 2 -j 2 -o two 2>two.log
+Rscript sum.R >r.log 2>&1
 sbatch --parsable -n 3 --wrap 'exec rankfarm run a.R --reps 3 -o job 2>job.log' >id
 EOT
     scenario() {
         in_terminal 'srun -n 4 --pty bash --norc' '. ./typed'
         ends_with "$(<id)" 0
+        in_terminal 'srun -n 2 --mpi=pmix --pty bash --norc' 'Rscript sum.R >>r.log 2>&1'
+        if srun -n 2 Rscript sum.R 2>copies.log; then false; fi
     }
     scenario_in with-slurm
     grep 'on 2 workers' two.log
     grep 'on 3 workers' job.log
+    [[ $(grep -c 'sum 6' r.log) == 2 ]]
+    grep 'one of 2 copies' copies.log
 }
 
 @test "a Slurm job without --ntasks uses the CPUs of all its nodes, and none of the login node" {

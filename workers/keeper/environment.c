@@ -30,7 +30,8 @@ static void locate_r(void)
     setenv("R_DOC_DIR", BUILD_R_DOC_DIR, 1);
     struct buffer path = {0};
     const char *inherited = getenv("LD_LIBRARY_PATH");
-    buffer_add_text(&path, BUILD_R_LIBRARY_PATH);
+    /* Its length must not be compiled in: conda shortens the path when it installs the program. */
+    buffer_printf(&path, "%s", BUILD_R_LIBRARY_PATH);
     if (inherited && *inherited)
         buffer_printf(&path, "%s%s", path.size > 0 ? ":" : "", inherited);
     setenv("LD_LIBRARY_PATH", buffer_text(&path), 1);

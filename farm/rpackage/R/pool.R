@@ -29,32 +29,17 @@ check_pool <- function(pool) {
   if (!inherits(pool, "rankfarm_pool")) refuse("pool must be what farm_start() returned")
 }
 
-# How many copies of this R a launcher started, or 0.
-launched_copies <- function() {
-  sizes <- Sys.getenv(c("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"), "0")
-  sizes <- strtoi(sizes, 10L)
-  c(sizes[which(sizes > 0L)], 0L)[[1L]]
-}
-
 # Returns at once, so that the caller can work while the ranks start.
 spawn_pool <- function(workers, threads) {
   if (!is.null(workers)) check_whole(workers, "workers", 1)
   check_whole(threads, "threads", 1)
-  copies <- launched_copies()
-  if (copies > 1L) {
-    refuse(
-      "this R is one of ", copies, " copies that mpirun or srun started, and each would start a ",
-      "farm of its own. Run plain Rscript, without the launcher, and pass workers = ", copies,
-      "; in a scheduler's job, leave out workers to use the job's ranks"
-    )
-  }
   reap_dismissed()
   command <- c(
     system.file("bin", "rankfarm", package = "rankfarm", mustWork = TRUE), "serve",
     "--threads", sprintf("%.0f", threads), if (!is.null(workers)) c("-j", sprintf("%.0f", workers))
   )
   pool <- new.env(parent = emptyenv())
-  pool$handle <- .Call(C_pool_start, command, copies == 1L)
+  pool$handle <- .Call(C_pool_start, command, interactive())
   class(pool) <- "rankfarm_pool"
   pool
 }

@@ -15,6 +15,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/launchers.h"
+#include "launch/surroundings.h"
 
 static void close_if_open(int *fd)
 {
@@ -144,10 +145,25 @@ static char **environment_without_launcher(void)
     return kept;
 }
 
-/* If R was `launched` as a launcher's only rank, the pool must not take itself for that rank. */
-SEXP pool_start(SEXP command, SEXP launched)
+/* If R is a launcher's only rank, the pool must not take itself for that rank. */
+static char **environment_of_pool(bool interactive)
 {
-    char **environment = Rf_asLogical(launched) ? environment_without_launcher() : environ;
+    struct allocation allocation = surroundings_allocation(1, interactive);
+    allocation_free(&allocation);
+    const int copies = allocation.launch.size;
+    if (copies > 1)
+        Rf_errorcall(R_NilValue,
+                     "this R is one of %d copies that mpirun or srun started, and each would start "
+                     "a farm of its own. Run plain Rscript, without the launcher, and pass workers "
+                     "= %d; in a scheduler's job, leave out workers to use the job's ranks",
+                     copies, copies);
+    return allocation.launch.variable || allocation.lone_task ? environment_without_launcher()
+                                                              : environ;
+}
+
+SEXP pool_start(SEXP command, SEXP interactive)
+{
+    char **environment = environment_of_pool(Rf_asLogical(interactive));
     char **arguments = (char **)S_alloc(XLENGTH(command) + 1, sizeof *arguments);
     for (R_xlen_t i = 0; i < XLENGTH(command); i++)
         arguments[i] = (char *)Rf_translateChar(STRING_ELT(command, i));
