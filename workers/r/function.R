@@ -1,57 +1,14 @@
 # Jobs from the R package: a function, with what it needs of the session that sent it.
 #
-# The set-up has the `session`: its `libraries`, working `folder` and `options`, the `packages` to
-# attach and the `namespaces` to load. Its `payload` is `fun` with its `arguments` and `globals`,
-# serialised apart since reading them may load packages. With `fields`, tasks are a table's rows or
-# groups as for plan_table(), and `levels` has an empty factor for each column that travels as text.
-
-# Leaves the global environment as the profiles did.
-forget_globals <- function() {
-  if (is.null(state$globals)) {
-    state$globals <- as.list(globalenv(), all.names = TRUE)
-    state$globals$.Random.seed <- NULL
-    state$first_search <- search()
-    state$first_folder <- getwd()
-  }
-  if (isTRUE(state$has_classes)) methods::cacheMetaData(globalenv(), attach = FALSE)
-  state$has_classes <- FALSE
-  names <- names(globalenv())
-  if (any(names != ".Random.seed")) rm(list = names[names != ".Random.seed"], envir = globalenv())
-  if (length(state$globals) > 0L) list2env(state$globals, globalenv())
-}
-
-define_globals <- function(globals) {
-  list2env(globals, globalenv())
-  state$has_classes <- any(substr(names(globals), 1L, 6L) %in% c(".__C__", ".__T__"))
-  if (state$has_classes) methods::cacheMetaData(globalenv())
-}
-
-# A package from an earlier call could mask one of this call's functions.
-attach_only <- function(packages) {
-  for (name in setdiff(search(), state$first_search)) {
-    suppressWarnings(detach(name, character.only = TRUE, force = TRUE))
-  }
-  for (package in packages) {
-    suppressPackageStartupMessages(library(package, character.only = TRUE, warn.conflicts = FALSE))
-  }
-}
-
-surroundings <- function() list(search(), .libPaths(), getwd())
-
-# Returns whether anything had to change, as it seldom does between a session's calls.
-adopt_session <- function(session) {
-  if (identical(list(session, surroundings()), state$adopted)) {
-    return(FALSE)
-  }
-  .libPaths(session$libraries)
-  # A host that lacks the session's folder stays where the pool started.
-  for (folder in c(state$first_folder, session$folder)) if (dir.exists(folder)) setwd(folder)
-  options(session$options)
-  attach_only(session$packages)
-  for (name in session$namespaces) suppressPackageStartupMessages(loadNamespace(name))
-  state$adopted <- list(session, surroundings())
-  TRUE
-}
+# The set-up has:
+#   session   for adopt_session()
+#   payload   `fun`, its `arguments`, and the `globals`, `frames` and `methods` of variables.R. They
+#             are serialised apart, since reading them may load packages
+#   absent    the names of the session's other globals
+#   refusals  for each global that the function uses and the session cannot send, why not
+#   generator the session's RNGkind(), if set.seed() is to seed that
+#   fields    if tasks are a table's rows or groups, as for plan_table(); `levels` then has an empty
+#             factor for each column that travels as text
 
 frame_with_dots <- function(...) environment()
 
@@ -100,12 +57,14 @@ with_factors <- function(plan, levels, group) {
 
 plan_function <- function(setup) {
   state$silent <- setup$silent
-  state$sourced <- NULL
-  forget_globals()
+  state$remark <- remark_to_session
+  state$plain_generator <- setup$generator
+  forget_variables(setup$absent)
+  for (name in setdiff(names(setup$refusals), names(state$globals))) refuse(setup$refusals[[name]])
   state$unchanged <- !adopt_session(setup$session)
-  payload <- unserialize(setup$payload)
+  payload <- open_payload(setup$payload)
   setup$payload <- NULL
-  if (length(payload$globals) > 0L) define_globals(payload$globals)
+  define_variables(payload)
   if (is.null(setup$fields)) {
     return(plan_elements(payload$fun, payload$arguments))
   }

@@ -88,6 +88,7 @@ restore_options <- function() {
 }
 
 restore_state <- function() {
+  state$generator <- NULL
   if (!is.null(state$undo)) undo_changes()
   while (sink.number() > state$sinks) sink()
   if (sink.number("message") != state$message_sink) {

@@ -197,6 +197,15 @@ static SEXP ask_session(SEXP question, SEXP waits)
     return answer.left > 0 ? rvalue_read(&answer) : R_NilValue;
 }
 
+static SEXP are_active(SEXP names, SEXP environment)
+{
+    SEXP active = PROTECT(Rf_allocVector(LGLSXP, XLENGTH(names)));
+    for (R_xlen_t i = 0; i < XLENGTH(names); i++)
+        LOGICAL(active)[i] = R_BindingIsActive(Rf_installTrChar(STRING_ELT(names, i)), environment);
+    UNPROTECT(1);
+    return active;
+}
+
 /* clang-format off */
 #define ROUTINE(name, arguments) {#name, (DL_FUNC)(void (*)(void))(name), arguments}
 /* clang-format on */
@@ -204,14 +213,23 @@ static SEXP ask_session(SEXP question, SEXP waits)
 void tasks_register(struct guest *the_guest)
 {
     static const R_CallMethodDef routines[] = {
-        ROUTINE(run_tasks, 3),       ROUTINE(job_setup, 0),
-        ROUTINE(job_ready, 0),       ROUTINE(job_refuse, 1),
-        ROUTINE(task_is_running, 0), ROUTINE(task_fail, 3),
-        ROUTINE(task_warn, 1),       ROUTINE(task_disturb, 0),
-        ROUTINE(report_source, 2),   ROUTINE(find_name, 2),
-        ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
-        ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2),
-        ROUTINE(ask_session, 2),     {NULL, NULL, 0},
+        ROUTINE(run_tasks, 3),
+        ROUTINE(job_setup, 0),
+        ROUTINE(job_ready, 0),
+        ROUTINE(job_refuse, 1),
+        ROUTINE(task_is_running, 0),
+        ROUTINE(task_fail, 3),
+        ROUTINE(task_warn, 1),
+        ROUTINE(task_disturb, 0),
+        ROUTINE(report_source, 2),
+        ROUTINE(find_name, 2),
+        ROUTINE(nearest_name, 2),
+        ROUTINE(become_interactive, 0),
+        ROUTINE(forecast_series, 2),
+        ROUTINE(forecast_result, 2),
+        ROUTINE(ask_session, 2),
+        ROUTINE(are_active, 2),
+        {NULL, NULL, 0},
     };
     guest = the_guest;
     R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);

@@ -7,6 +7,7 @@
 #   table           for tasks_send() in C
 #   labels          the names of its rows, or NULL
 #   setup           further members of what plan_function() in the interpreter reads
+#   withheld        names that stay in the session, as foreach's `.noexport`
 #   settings        further texts that a resume must find unchanged
 run_job <- function(job, request, collect, collector = NULL) {
   pool <- request$pool
@@ -18,9 +19,10 @@ run_job <- function(job, request, collect, collector = NULL) {
     pool <- spawn_pool(workers, request$threads)
     on.exit(dismiss_pool(pool))
   }
-  needs <- find_needs(job, request$export, record = !is.null(dir))
+  job$dir <- dir
+  job$needs <- needs <- find_needs(job, request$export, record = !is.null(dir))
   setup <- make_setup(job, needs, request)
-  texts <- if (!is.null(dir)) folder_texts(job, needs, setup$session, dir)
+  texts <- if (!is.null(dir)) folder_texts(job, needs, setup$session, request)
 
   if (is.null(request$pool)) await_pool(pool)
   handle <- claim_pool(pool)
@@ -42,24 +44,11 @@ run_job <- function(job, request, collect, collector = NULL) {
   }
 }
 
-make_setup <- function(job, needs, request) {
-  session <- list(
-    libraries = .libPaths(), folder = getwd(),
-    # Those that change what ordinary code computes or spells.
-    options = options("contrasts", "na.action", "digits", "scipen", "OutDec"),
-    packages = c(needs$packages, request$packages), namespaces = needs$namespaces
-  )
-  c(job$setup, list(
-    kind = "function", silent = is.null(request$dir), session = session,
-    payload = serialize(needs[c("fun", "arguments", "globals")], NULL, xdr = FALSE)
-  ))
-}
-
 # As struct pool_call has them.
-folder_texts <- function(job, needs, session, dir) {
+folder_texts <- function(job, needs, session, request) {
   if (is.null(session$folder)) refuse("the working folder no longer exists")
-  settings <- c(job$settings, describe_job(job, needs, session$options))
-  c(session$folder, dir, rbind(names(settings), settings), "")
+  settings <- c(job$settings, describe_job(job, needs, session$options, request))
+  c(session$folder, request$dir, rbind(names(settings), settings), "")
 }
 
 follow_call <- function(handle, job, request, into, tasks) {

@@ -25,25 +25,40 @@ loop_function <- function(expr, variables, envir) {
   as.function(c(stats::setNames(formals, variables), list(expr)), envir = envir)
 }
 
+# What `.options.rankfarm` may hold. The loop or the registration gives the other shared arguments.
+loop_options <- c(
+  "dir", "seed", "timeout", "memory", "retries", "progress", "fresh", "keep_results",
+  "retry_failed", "join"
+)
+
+loop_request <- function(obj, pool) {
+  given <- obj$options$rankfarm
+  if (sum(nzchar(names(given))) < length(given) || !is.null(given) && !is.list(given)) {
+    refuse(".options.rankfarm must be a list with names, as in list(dir = \"loop\")")
+  }
+  for (name in setdiff(names(given), loop_options)) {
+    refuse(".options.rankfarm has no setting ", name, "; there are ", toString(loop_options))
+  }
+  read_request(list2env(parent = emptyenv(), c(Filter(Negate(is.null), given), list(
+    pool = pool, export = obj$export, packages = obj$packages,
+    on_error = if (obj$errorHandling == "stop") "stop" else "warn"
+  ))))
+}
+
 do_rankfarm <- function(obj, expr, envir, pool) {
+  request <- loop_request(obj, pool)
   iterator <- iterators::iter(obj)
-  iterations <- lapply(as.list(iterator), function(values) values[nzchar(names(values))])
+  # Of nested loops that share a variable's name, the outer one's counts, as with %do%.
+  iterations <- lapply(as.list(iterator), function(values) {
+    values[nzchar(names(values)) & !duplicated(names(values))]
+  })
   variables <- unique(unlist(lapply(iterations, names)))
   iterate <- function(values, body) do.call(body, values, quote = TRUE)
   environment(iterate) <- baseenv()
-
-  given <- obj$options$rankfarm
-  unknown <- setdiff(names(given), c("seed", "timeout", "memory", "retries", "progress"))
-  if (length(unknown) > 0L) refuse(".options.rankfarm has no setting ", unknown[[1L]])
-  settings <- list(
-    pool = pool, threads = 1, retries = 1, progress = FALSE, fresh = FALSE, keep_results = FALSE,
-    retry_failed = FALSE, export = obj$export, packages = obj$packages,
-    on_error = if (obj$errorHandling == "stop") "stop" else "warn"
-  )
-  settings[names(given)] <- given
-  request <- read_request(list2env(settings, parent = emptyenv()))
   body <- loop_function(expr, variables, envir)
-  collector <- map_items(iterations, iterate, list(body = body), envir, request)
+  collector <- map_items(iterations, iterate, list(body = body), envir, request, list(
+    withheld = obj$noexport, broad_export = TRUE, setup = list(generator = RNGkind())
+  ))
 
   failures <- failures_of(collector)
   if (request$max_failures && length(failures) > 0L) {

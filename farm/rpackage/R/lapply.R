@@ -17,8 +17,8 @@ farm_lapply <- function(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, s
   `names<-`(values_of(collector, failures), names(items))
 }
 
-# Returns the collector.
-map_items <- function(items, fun, arguments, caller, request) {
+# Returns the collector. `more` has further members of the job.
+map_items <- function(items, fun, arguments, caller, request, more = NULL) {
   collector <- .Call(C_collector_new, length(items))
   if (length(items) == 0L) {
     return(collector)
@@ -29,6 +29,6 @@ map_items <- function(items, fun, arguments, caller, request) {
     fun = fun, arguments = arguments, caller = caller, settings = c("the kind of call" = "lapply"),
     table = list(rows = length(items), columns = list(x = items), shown = scalars)
   )
-  run_job(job, request, function(run) .Call(C_run_collect, run, collector), collector)
+  run_job(c(job, more), request, function(run) .Call(C_run_collect, run, collector), collector)
   collector
 }

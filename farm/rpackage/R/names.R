@@ -7,6 +7,7 @@ function_getters <- c(
   "do.call", "match.fun", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "outer", "Map",
   "Reduce", "Filter", "aggregate", "UseMethod"
 )
+text_parsers <- c("parse", "str2lang", "str2expression", "parse_expr")
 
 strings_in <- function(code) {
   if (is.character(code)) {
@@ -30,28 +31,86 @@ find_globals <- function(formals, body) {
   globals::findGlobals(as.function(c(formals, list(body)), globalenv()), dotdotdot = "ignore")
 }
 
+# The code in a string: the fields of a template, a formula, or with `parsed` all of it.
+code_in_text <- function(text, parsed) {
+  pieces <- regmatches(text, gregexpr("(?<=[{])[^{}]+(?=[}])", text, perl = TRUE))[[1L]]
+  if (parsed || grepl("~", text, fixed = TRUE)) pieces <- c(pieces, text)
+  code <- lapply(pieces, function(piece) tryCatch(str2lang(piece), error = function(e) NULL))
+  as.call(c(quote(c), code))
+}
+
+# The code with what it quotes or holds as text turned into ordinary calls.
+unquoted <- function(code, parsed) {
+  if (is.character(code) && length(code) == 1L && validUTF8(code) && !is.na(code)) {
+    return(code_in_text(code, parsed))
+  }
+  if (!is.call(code)) {
+    return(code)
+  }
+  head <- if (is.name(code[[1L]])) as.character(code[[1L]]) else ""
+  if (head %in% c("quote", "bquote", "expression")) code[[1L]] <- quote(c)
+  for (i in seq_along(code)) {
+    target <- i == 2L && head %in% c("<-", "=", "<<-")
+    if (!target && (is.call(code[[i]]) || is.character(code[[i]]))) {
+      code[[i]] <- unquoted(code[[i]], parsed)
+    }
+  }
+  code
+}
+
+# As `functions` and `variables`. Unlike the globals package, codetools keeps an inner function's
+# arguments apart from the outer names.
+scoped_names <- function(formals, body, parsed) {
+  fun <- as.function(c(formals, list(unquoted(body, parsed))), globalenv())
+  tryCatch(suppressWarnings(codetools::findGlobals(fun, merge = FALSE)), error = function(e) NULL)
+}
+
+# Rcpp and inline put a routine's address into the body of the function that they make.
+holds_address <- function(code) {
+  if (is.call(code)) any(vapply(as.list(code), holds_address, NA)) else typeof(code) == "externalptr"
+}
+
 analyse <- function(formals, body) {
   symbols <- unique(c(unlist(lapply(formals, all.names)), all.names(body)))
   own <- names(formals)
   # Loading the globals package takes longer than a small call does.
-  if (all(symbols %in% c(own, "{", "(", "+", "-", "*", "/", "^"))) {
+  if (all(symbols %in% c(own, "{", "(", "+", "-", "*", "/", "^")) && !holds_address(body)) {
     return(NULL)
   }
   used <- find_globals(formals, body)
   if (is.call(body) && "if" %in% used) {
     used <- c(used, find_globals(formals, without_branches(body)))
   }
-  strings <- if (any(used %in% c(variable_getters, function_getters))) {
-    setdiff(strings_in(list(formals, body)), own)
-  }
+  texts <- unique(strings_in(list(formals, body)))
+  strings <- if (any(used %in% c(variable_getters, function_getters))) setdiff(texts, own)
   if (any(used %in% variable_getters)) used <- c(used, strings)
   dots <- "^[.][.]([.]|[0-9]+)$"
   used <- setdiff(used[!grepl(dots, used)], c(own, ".Random.seed"))
   if (!"..." %in% own && any(grepl(dots, symbols))) used <- c(used, "...")
-  list(names = used, strings = setdiff(strings, used))
+  scoped <- scoped_names(formals, body, any(symbols %in% text_parsers))
+  further <- setdiff(unlist(scoped), c(used, ".Random.seed"))
+  list(
+    names = used, strings = setdiff(strings, used), further = further[!grepl(dots, further)],
+    called = setdiff(scoped$functions, scoped$variables), compiled = holds_address(body),
+    qualifiers = if (any(c("::", ":::") %in% symbols)) qualifiers_in(body),
+    options = if (any(c("getOption", "options") %in% symbols)) texts
+  )
 }
 
-# The `names` that it uses, and `strings` that count only where they name a function.
+qualifiers_in <- function(code) {
+  names <- all.names(code)
+  unique(names[which(names %in% c("::", ":::")) + 1L])
+}
+
+# NULL for code that names nothing, or else:
+#   names       that it uses
+#   strings     that count only where they name a function
+#   further     names that it may use: in templates, text and quoted calls, or beside an inner
+#               function's argument of the same name
+#   called      those that stand only at the head of a call
+#   qualifiers  the packages before `::`
+#   options     strings that may name an option
+#   compiled    whether it calls a routine by its address
 names_used_by <- function(fun) {
   code <- list(formals(fun), body(fun))
   for (known in session$analysed) {

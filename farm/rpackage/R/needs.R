@@ -1,5 +1,5 @@
 # What a function needs of the session: global variables, local ones and packages.
-# Values are looked up afresh for every call.
+# Values are looked up afresh for every call. What is not found here, a worker fetches on first use.
 
 # Whether serialize() would copy the environment, and not just name it.
 is_local <- function(env) .Call(C_inspect_is_local, env)
@@ -15,51 +15,35 @@ finds_function <- function(name, env) {
   tryCatch(exists(name, env, mode = "function"), error = function(e) FALSE)
 }
 
-position_in <- function(env, envs) {
-  for (i in seq_along(envs)) {
-    if (identical(envs[[i]], env)) {
-      return(i)
-    }
-  }
-  0L
+# An environment with the variables that have been taken from a local one.
+taken_from <- function(env, needs) {
+  if (is.null(needs$taken)) needs$taken <- utils::hashtab("address")
+  taken <- utils::gethash(needs$taken, env)
+  if (is.null(taken)) utils::sethash(needs$taken, env, new.env(parent = emptyenv())) else taken
 }
 
-# A stand-in for a local environment, which gets only the variables that are used. So a function
-# that is defined inside another does not bring along all else in that frame.
-stand_in <- function(env, needs) {
-  if (!is_local(env)) {
-    return(env)
-  }
-  known <- position_in(env, needs$originals)
-  if (known > 0L) {
-    return(needs$stand_ins[[known]])
-  }
-  copy <- new.env(parent = stand_in(parent.env(env), needs))
-  needs$originals <- c(needs$originals, env)
-  needs$stand_ins <- c(needs$stand_ins, copy)
-  copy
-}
-
-# Returns what to send in place of a function. One that a package made keeps its whole environment,
-# since such code often looks into that.
 take_function <- function(fun, needs) {
   env <- environment(fun)
-  if (is.null(env) || isNamespace(env)) {
-    return(fun)
+  used <- if (!is.null(env) && !isNamespace(env)) names_used_by(fun)
+  if (is.null(used)) {
+    return()
   }
-  used <- names_used_by(fun)
-  called <- used$strings
-  if (length(called) > 0L) called <- called[vapply(called, finds_function, NA, env)]
-  if (!is.null(used)) take_names(c(used$names, called), env, needs)
-  if (is_local(env) && !is.object(fun) && identical(topenv(env, emptyenv()), globalenv())) {
-    environment(fun) <- stand_in(env, needs)
-  }
-  fun
+  strings <- used$strings
+  if (length(strings) > 0L) strings <- strings[vapply(strings, finds_function, NA, env)]
+  take_names(c(used$names, strings), env, needs, used$called)
+  if (length(used$further) > 0L) needs$further <- c(needs$further, list(list(used$further, env)))
+  needs$namespaces <- c(needs$namespaces, used$qualifiers)
+  needs$options <- c(needs$options, used$options)
+  if (used$compiled) needs$unsendable <- "a compiled function"
 }
 
 take_environment <- function(env, needs) {
-  if (is_local(env) && position_in(env, needs$visited) == 0L) {
-    needs$visited <- c(needs$visited, env)
+  if (!is_local(env)) {
+    return()
+  }
+  if (is.null(needs$whole)) needs$whole <- utils::hashtab("address")
+  if (is.null(utils::gethash(needs$whole, env))) {
+    utils::sethash(needs$whole, env, TRUE)
     take_contents(variables_of(env), needs)
   }
 }
@@ -85,55 +69,80 @@ take_contents <- function(value, needs) {
       take_names(unique(all.names(code)), environment(code), needs)
     }
   }
+  if (!is.null(contents$unsendable)) needs$unsendable <- contents$unsendable
 }
 
+# Every variable and argument passes through here. Returns what to send. If that would not work in
+# another process, `needs$unsendable` says what it holds.
 take_value <- function(value, needs) {
   if (is.function(value)) {
     if (isS4(value)) needs$names <- c(needs$names, "new") # a generic, or a class's generator
-    return(take_function(value, needs))
+    take_frames(environment(value), needs)
+  } else if (typeof(value) == "externalptr" && !is.object(value)) {
+    needs$unsendable <- "an external pointer"
   }
   take_contents(value, needs)
   value
 }
 
-take_dots <- function(home, copy, needs) {
-  values <- eval(quote(list(...)), home)
-  take_contents(values, needs)
-  frame <- do.call(function(...) environment(), values, quote = TRUE, envir = baseenv())
-  copy[["..."]] <- frame[["..."]]
-  values
+word_unsendable <- function(name, kind) {
+  paste0(
+    name, " is or holds ", kind, ", which works only in this R session. Make it in each worker, ",
+    "as in farm_start(init = function() ...), or within the task"
+  )
 }
 
-# An argument that is missing or cannot be evaluated is an error only if a task uses it.
-postpone_error <- function(condition, name, copy) {
-  message <- conditionMessage(condition)
-  do.call(delayedAssign, list(name, call("stop", message, call. = FALSE), baseenv(), copy))
-  NULL
+# For what is no variable. `taken` is evaluated here, and takes it.
+refuse_unsendable <- function(taken, what, needs) {
+  force(taken)
+  if (!is.null(needs$unsendable)) refuse(word_unsendable(what, needs$unsendable))
+  taken
 }
 
-# Returns whether the variable is a function.
-take_variable <- function(name, home, needs) {
-  local <- is_local(home)
-  copy <- if (local) stand_in(home, needs) else needs$globals
-  if (exists(name, copy, inherits = FALSE)) {
+# Puts a variable's value into `taken`. One that cannot be sent is left out, and is refused if the
+# code is `sure` to use it: a global by the workers, since they may have made their own.
+take_named <- function(name, value, taken, needs, sure) {
+  outer <- needs$unsendable
+  needs$unsendable <- NULL
+  taken[[name]] <- take_value(value, needs)
+  kind <- needs$unsendable
+  needs$unsendable <- outer
+  if (is.null(kind)) {
+    return()
+  }
+  attr(taken, "left_out") <- c(attr(taken, "left_out"), name)
+  if (sure && !identical(taken, needs$globals)) refuse(word_unsendable(name, kind))
+  if (sure) needs$refusals[[name]] <- word_unsendable(name, kind)
+}
+
+# In a list. An argument that is missing or cannot be evaluated gives NULL, since that is an error
+# only if a task uses it.
+read_variable <- function(name, home) {
+  if (name == "...") {
+    return(list(eval(quote(list(...)), home)))
+  }
+  if (is_local(home)) tryCatch(list(get(name, home)), error = function(e) NULL) else list(home[[name]])
+}
+
+# Returns whether the variable is a function. A name that is only `called` means nothing else.
+take_variable <- function(name, home, needs, called) {
+  taken <- if (is_local(home)) taken_from(home, needs) else needs$globals
+  if (exists(name, taken, inherits = FALSE)) {
     return(name == "..." || is.function(tryCatch(home[[name]], error = function(e) NULL)))
   }
-  copy[[name]] <- NULL # a mark, for functions that call each other
-  if (name == "...") {
-    found <- list(take_dots(home, copy, needs))
+  taken[[name]] <- NULL # a mark, for functions that call each other
+  found <- read_variable(name, home)
+  if (is.null(found)) {
+    attr(taken, "left_out") <- c(attr(taken, "left_out"), name)
   } else {
-    found <- if (local) {
-      tryCatch(list(get(name, home)), error = function(e) postpone_error(e, name, copy))
-    } else {
-      list(home[[name]])
-    }
-    if (!is.null(found)) copy[[name]] <- take_value(found[[1L]], needs)
+    sure <- needs$sure && (!called || is.function(found[[1L]]))
+    take_named(name, found[[1L]], taken, needs, sure)
   }
   if (needs$record) needs$values[[name]] <- c(needs$values[[name]], found)
   is.function(found[[1L]])
 }
 
-take_names <- function(names, env, needs) {
+take_names <- function(names, env, needs, called = NULL) {
   needs$names <- c(needs$names, names)
   for (name in names) {
     home <- find_home(name, env)
@@ -143,7 +152,8 @@ take_names <- function(names, env, needs) {
         needs$attached <- c(needs$attached, label)
         break
       }
-      if (take_variable(name, home, needs)) break
+      passed_over <- name %in% needs$withheld || (name %in% needs$sent && !is_local(home))
+      if (!passed_over && take_variable(name, home, needs, name %in% called)) break
       # A call passes over what is no function, so one further out may be meant as well.
       outside <- parent.env(home)
       home <- if (finds_function(name, outside)) find_home(name, outside)
@@ -151,77 +161,75 @@ take_names <- function(names, env, needs) {
   }
 }
 
-# S3 methods in the global environment, which no code names, for generics or classes that are met.
-take_methods <- function(needs) {
-  names <- names(globalenv())
-  names <- names[grepl(".", names, fixed = TRUE) & !startsWith(names, ".")]
-  if (length(names) == 0L) {
+# The variables that were taken and can be sent, as a list.
+sendable <- function(taken) {
+  values <- as.list.environment(taken, TRUE)
+  left_out <- attr(taken, "left_out")
+  if (is.null(left_out)) values else values[!names(values) %in% left_out]
+}
+
+# `withheld` names stay in the session, and workers have the globals that were `sent` already. With
+# `record`, `values` lists all variables in use, by name.
+new_needs <- function(record, withheld = NULL, sent = NULL) {
+  list2env(parent = emptyenv(), list(
+    globals = new.env(parent = emptyenv()), record = record, values = list(), refusals = list(),
+    withheld = withheld, sent = sent, sure = TRUE
+  ))
+}
+
+# Adds what no code names outright: methods, and the further names of names_used_by().
+take_implied <- function(needs) {
+  if (length(needs$names) + length(needs$classes) == 0L) {
     return()
   }
-  generics <- paste0(needs$names, ".")
-  classes <- paste0(".", needs$classes)
-  for (name in names) {
-    met <- any(startsWith(name, generics), endsWith(name, classes))
-    if (met && is.function(globalenv()[[name]])) take_names(name, globalenv(), needs)
+  needs$sure <- FALSE
+  take_global_methods(needs)
+  take_formal_classes(needs)
+  needs$first_values <- needs$values
+  take_registered_methods(needs)
+  repeat {
+    met <- length(needs$names)
+    further <- needs$further
+    needs$further <- NULL
+    for (pair in further) take_names(pair[[1L]], pair[[2L]], needs)
+    take_global_methods(needs)
+    if (is.null(needs$further)) break
+  }
+  if (length(needs$names) > met || "package:methods" %in% needs$attached) {
+    take_formal_classes(needs, "package:methods" %in% needs$attached)
   }
 }
 
-# The global environment's S4 and reference classes and their methods, if the job may meet one.
-take_formal_classes <- function(needs) {
-  names <- names(globalenv())
-  classes <- names[startsWith(names, ".__C__")]
-  tables <- names[startsWith(names, ".__T__")]
-  if (length(classes) + length(tables) == 0L) {
-    return()
-  }
-  generics <- sub(":[^:]*$", "", substring(tables, 7L))
-  met <- any(c(generics, "new") %in% needs$names, substring(classes, 7L) %in% needs$classes)
-  if (!met) {
-    return()
-  }
-  take_names(c(tables, generics), globalenv(), needs)
-  for (name in classes) { # not recorded, since R changes these as it runs
-    needs$globals[[name]] <- definition <- globalenv()[[name]]
-    take_contents(attr(definition, "refMethods"), needs)
-  }
+# A loop's `.export` is often as broad as ls(), so it does not show that a variable is used.
+take_export <- function(name, job, needs) {
+  if (!exists(name, job$caller)) refuse("export names ", name, ", but there is no such object")
+  value <- get(name, job$caller)
+  take_named(name, value, needs$globals, needs, sure = is.null(job$broad_export))
+  needs$values[[name]] <- list(value)
 }
 
-# The packages whose methods give objects of these classes their meaning, as data.table's `[` does.
-namespaces_for <- function(classes) {
-  if (is.null(classes)) {
-    return(NULL)
-  }
-  names <- outer(c("[.", "print.", "format."), unique(classes), paste0)
-  methods <- mget(names, .BaseNamespaceEnv[[".__S3MethodsTable__."]], ifnotfound = list(NULL))
-  homes <- lapply(Filter(is.function, methods), environment)
-  unique(vapply(Filter(isNamespace, homes), environmentName, "", USE.NAMES = FALSE))
-}
-
-# For a job: the `fun` and `arguments` to send, their `globals`, the `packages` to attach in that
-# order, the `namespaces` to load, and with `record` the `values` of all variables in use, by name.
+# An environment with all that was taken, and the `fun` and `arguments` to send.
 find_needs <- function(job, export, record) {
-  needs <- new.env(parent = emptyenv())
-  needs$globals <- new.env(parent = emptyenv())
-  needs$record <- record
-  needs$values <- list()
-  fun <- take_function(job$fun, needs)
+  needs <- new_needs(record, job$withheld)
+  fun <- job$fun
+  if (!is.primitive(fun) && is_local(environment(fun)) && is.null(names_used_by(fun))) {
+    environment(fun) <- globalenv() # code that names nothing cannot reach its frames
+  }
+  take_frames(environment(fun), needs)
+  refuse_unsendable(take_function(fun, needs), "FUN", needs)
   arguments <- job$arguments
-  if (length(arguments) > 0L) arguments <- lapply(arguments, take_value, needs)
-  take_contents(job$table$columns, needs)
-  for (name in export) {
-    if (!exists(name, job$caller)) refuse("export names ", name, ", but there is no such object")
-    value <- get(name, job$caller)
-    needs$globals[[name]] <- take_value(value, needs)
-    needs$values[[name]] <- list(value)
+  for (i in seq_along(arguments)) {
+    name <- names(arguments)[i]
+    arguments[i] <- list(refuse_unsendable(
+      take_value(arguments[[i]], needs),
+      paste("the argument", if (isTRUE(nzchar(name))) name else i), needs
+    ))
   }
-  if (length(needs$names) + length(needs$classes) > 0L) {
-    take_methods(needs)
-    take_formal_classes(needs)
-  }
-  attached <- if (!is.null(needs$attached)) search()
-  list(
-    fun = fun, arguments = arguments, globals = as.list.environment(needs$globals, TRUE),
-    packages = if (!is.null(attached)) substring(rev(attached[attached %in% needs$attached]), 9L),
-    namespaces = namespaces_for(needs$classes), values = needs$values
-  )
+  refuse_unsendable(take_contents(job$table$columns, needs), "a task's input", needs)
+  for (name in export) take_export(name, job, needs)
+  needs$first_values <- needs$values
+  take_implied(needs)
+  needs$fun <- fun
+  needs$arguments <- arguments
+  needs
 }

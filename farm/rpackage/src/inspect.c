@@ -3,12 +3,13 @@
 #include <Rversion.h>
 
 #include "package.h"
+#include "rundir/manifest.h"
 
 #if R_VERSION < R_Version(4, 5, 0)
 #define R_ParentEnv ENCLOS
 #endif
 
-enum { CODE, CLASSES };
+enum { CODE, CLASSES, UNSENDABLE };
 
 /* Makes `item` the head of a pairlist unless it is near the head already. R drops other repeats. */
 static void remember(SEXP found, int slot, SEXP item)
@@ -21,6 +22,22 @@ static void remember(SEXP found, int slot, SEXP item)
     SET_VECTOR_ELT(found, slot, Rf_cons(item, VECTOR_ELT(found, slot)));
 }
 
+/* What an object with a class is, if that means something only in this process. */
+static const char *unsendable_kind(SEXP object)
+{
+    static const char *const kinds[][2] = {{"connection", "a connection"},
+                                           {"DBIConnection", "a connection"},
+                                           {"NativeSymbol", "a compiled function"},
+                                           {"C++Function", "a compiled function"},
+                                           {"C++Object", "a compiled class's object"}};
+    if (Rf_inherits(object, "terminal")) /* every R has stdout() and stderr() */
+        return NULL;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (Rf_inherits(object, kinds[i][0]))
+            return kinds[i][1];
+    return NULL;
+}
+
 static void look_into(SEXP object, SEXP found)
 {
     const int type = TYPEOF(object);
@@ -30,6 +47,9 @@ static void look_into(SEXP object, SEXP found)
         SEXP classes = Rf_getAttrib(object, R_ClassSymbol);
         for (R_xlen_t i = 0; i < Rf_xlength(classes); i++)
             remember(found, CLASSES, Rf_installTrChar(STRING_ELT(classes, i)));
+        const char *kind = unsendable_kind(object);
+        if (kind)
+            SET_VECTOR_ELT(found, UNSENDABLE, Rf_mkString(kind));
     }
     if (type != VECSXP)
         return;
@@ -39,13 +59,64 @@ static void look_into(SEXP object, SEXP found)
 }
 
 /* Pairlists of what is in an object and its nested lists: as `code`, the closures, formulas and
- * environments, and as symbols the `classes`. */
+ * environments, and as symbols the `classes`. `unsendable` words anything that cannot be sent. */
 SEXP inspect_contents(SEXP object)
 {
-    SEXP found = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"code", "classes", ""}));
+    SEXP found = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"code", "classes", "unsendable", ""}));
     look_into(object, found);
     UNPROTECT(1);
     return found;
+}
+
+struct weighing {
+    SEXP frames;
+    SEXP object; /* until it has been entered */
+    double room;
+};
+
+/* The stream gives its hook an R object and nothing else. */
+static struct weighing weighing;
+
+static void weigh_bytes(R_outpstream_t stream, void *data, int size)
+{
+    (void)stream, (void)data;
+    if ((weighing.room -= size) < 0)
+        refuse("it is heavy");
+}
+
+static void weigh_byte(R_outpstream_t stream, int byte)
+{
+    weigh_bytes(stream, &byte, 1);
+}
+
+/* A name in place of a reference keeps the stream out of it. */
+static SEXP weigh_reference(SEXP reference, SEXP name)
+{
+    if (TYPEOF(reference) == EXTPTRSXP &&
+        (R_ExternalPtrTag(reference) == Rf_install("connection") ||
+         Rf_inherits(reference, "NativeSymbol")))
+        refuse("it cannot be sent");
+    if (reference == weighing.object) {
+        weighing.object = NULL;
+        return R_NilValue;
+    }
+    for (R_xlen_t i = 0; i < Rf_xlength(weighing.frames); i++)
+        if (VECTOR_ELT(weighing.frames, i) == reference)
+            return name;
+    return Rf_inherits(reference, "srcfile") ? name : R_NilValue;
+}
+
+/* Raises an error, which alone can end a serialisation early, unless the object is sendable and
+ * takes at most `bytes`, not counting other `frames`. It evaluates no promise. */
+SEXP inspect_weigh(SEXP object, SEXP frames, SEXP bytes)
+{
+    weighing = (struct weighing){frames, object, Rf_asReal(bytes)};
+    struct R_outpstream_st stream;
+    R_InitOutPStream(&stream, NULL, R_pstream_binary_format, 3, weigh_byte, weigh_bytes,
+                     weigh_reference, PROTECT(Rf_mkString("")));
+    R_Serialize(object, &stream);
+    UNPROTECT(1);
+    return Rf_ScalarLogical(TRUE);
 }
 
 static bool is_everywhere(SEXP environment)
@@ -91,4 +162,21 @@ SEXP inspect_hash(SEXP object)
 {
     struct hashing hashing = {object, {0}};
     return R_ExecWithCleanup(hash_object, &hashing, end_hashing, &hashing);
+}
+
+/* The names of the settings that a run directory has recorded; NULL if it is none yet. */
+SEXP inspect_settings(SEXP folder)
+{
+    struct error error;
+    json_t *manifest = manifest_read(Rf_translateChar(Rf_asChar(folder)), &error);
+    if (!manifest)
+        return R_NilValue;
+    json_t *settings = json_object_get(manifest, "settings");
+    SEXP names = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)json_object_size(settings)));
+    R_xlen_t count = 0;
+    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at))
+        SET_STRING_ELT(names, count++, Rf_mkCharCE(json_object_iter_key(at), CE_UTF8));
+    json_decref(manifest);
+    UNPROTECT(1);
+    return names;
 }

@@ -50,7 +50,9 @@ SEXP run_inputs(SEXP handle);
 SEXP inspect_contents(SEXP object);
 SEXP inspect_is_local(SEXP environment);
 SEXP inspect_home(SEXP name, SEXP environment);
+SEXP inspect_weigh(SEXP object, SEXP frames, SEXP bytes);
 SEXP inspect_hash(SEXP object);
+SEXP inspect_settings(SEXP folder);
 
 /* An element of a named list, or NULL. */
 static inline SEXP member(SEXP list, const char *name)

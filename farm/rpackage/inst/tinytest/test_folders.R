@@ -48,6 +48,28 @@ expect_error(resume(), "the global offset changed")
 expect_message(expect_identical(resume(keep_results = TRUE), whole), "results so far are kept")
 expect_identical(resume(fresh = TRUE)$sum, 21:24 + 0)
 
+# A variable in a template is compared, and so is one that was fetched; looking at one is no change.
+assign("rate", 2, globalenv())
+quoted <- function(i) eval(quote(offset))
+computed <- function(i) get(paste0("ra", "te"))
+again <- function(fun, dir, ...) farm_lapply(1, fun, dir = dir, pool = pool, ...)[[1L]]
+unlink(c("quoted", "computed", "indexed"), recursive = TRUE)
+for (round in 1:2) expect_equal(c(again(quoted, "quoted"), again(computed, "computed")), c(20, 2))
+offset <- 30
+assign("rate", 3, globalenv())
+expect_error(again(quoted, "quoted"), "offset changed")
+expect_error(again(computed, "computed"), "rate changed")
+expect_message(again(computed, "computed", keep_results = TRUE), "are kept")
+expect_equal(again(computed, "computed"), 2)
+rm("rate", envir = globalenv())
+if (requireNamespace("data.table", quietly = TRUE)) {
+  table <- data.table::data.table(g = c(2, 1, 2))
+  rows <- function(i) nrow(table)
+  again(rows, "indexed")
+  data.table::setindexv(table, "g")
+  expect_equal(again(rows, "indexed"), 3L)
+}
+
 # A stopped run is read with a warning.
 slow <- function(i) if (i == 1) stop("at once") else Sys.sleep(60)
 expect_error(farm_lapply(1:3, slow, dir = "other", pool = pool, on_error = "stop"), "at once")
@@ -56,7 +78,7 @@ expect_null(values[[2L]])
 expect_identical(farm_status("other")$status, c("error", "pending", "pending"))
 
 fit <- function(d) lm(mpg ~ wt, d)
-expect_warning(farm_by(mtcars, "cyl", fit, dir = "fits", pool = pool), "farm_values")
+expect_silent(farm_by(mtcars, "cyl", fit, dir = "fits", pool = pool))
 fits <- lapply(split(mtcars, ~cyl)[c("6", "4", "8")], fit)
 expect_equal(lapply(farm_values("fits"), coef), lapply(fits, coef))
 

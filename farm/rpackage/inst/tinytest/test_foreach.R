@@ -30,5 +30,43 @@ expect_identical(
   farm_lapply(1:3, function(i) runif(1), seed = 3, pool = pool)
 )
 
+# set.seed() gives plain R's numbers, and leaves the streams of other iterations alone.
+draw <- function(i) {
+  first <- runif(1)
+  if (i == 3) RNGkind("L'Ecuyer-CMRG")
+  if (i != 2) set.seed(i)
+  c(first, rnorm(1), sample(100, 1))
+}
+expect_silent(drawn <- foreach(i = 1:4, .options.rankfarm = list(seed = 3)) %dopar% draw(i))
+expect_message(streams <- farm_lapply(1:4, draw, seed = 3, pool = pool), "RNGkind")
+expect_identical(drawn[2:3], streams[2:3])
+for (i in c(1L, 4L)) expect_identical(drawn[[i]], c(streams[[i]][[1L]], draw(i)[-1L]))
+
+expect_identical(
+  foreach(i = 1:2) %:% foreach(i = 3:4) %dopar% i, foreach(i = 1:2) %:% foreach(i = 3:4) %do% i
+)
+expect_identical(foreach(i = 1, .noexport = "step") %dopar% is.function(step), list(TRUE))
+connection <- file(tempfile(), "w")
+expect_identical(foreach(i = 1, .export = "connection") %dopar% i, list(1))
+close(connection)
+
+# With a folder, a loop resumes.
+folder <- tempfile()
+ran <- tempfile()
+loop <- function(count, ...) {
+  foreach(i = seq_len(count), .combine = c, .options.rankfarm = list(dir = folder, ...)) %dopar% {
+    cat(i, "\n", file = ran, append = TRUE)
+    step + runif(1)
+  }
+}
+first <- loop(2)
+expect_identical(loop(3)[1:2], first)
+expect_equal(length(readLines(ran)), 3L)
+step <- 20
+expect_error(loop(3), "step changed")
+expect_true(all(loop(3, fresh = TRUE) > 20))
+expect_error(loop(3, folder = 1), "no setting folder; there are dir")
+expect_error(foreach(i = 1, .options.rankfarm = list(timeout = 0.2)) %dopar% Sys.sleep(60), "task 1")
+
 registerDoSEQ()
 farm_stop(pool)

@@ -39,25 +39,71 @@ expect_equal(once(function(i) {
   names(steps) <- "first"
   list(heights, names(steps))
 }), list(c(1, 0, 5), "first"))
-expect_identical(once(function(i) {
-  rate <- lapply("heights", nchar)
-  rate <- ls(globalenv())
-  rate
-}), character())
 expect_equal(once(function(i, by = rate) i + by), 4)
 expect_equal(once(function(i) get(paste0("ra", "te")), export = "rate"), 3)
 expect_error(once(identity, export = "absent"), "absent, but there is no such object")
 
-# Of an enclosing frame, only what is used goes along.
-enclosing <- function(unused, ...) {
-  bulky <- numeric(1e6)
+# A variable that no code names is fetched, and only if a task uses it.
+at_top({
+  reads <- 0
+  makeActiveBinding("costly", function() reads <<- reads + 1, globalenv())
+})
+expect_equal(once(function(i) get(paste0("ra", "te"))), 3)
+expect_equal(once(function(i) globalenv()[[paste0("ra", "te")]]), 3)
+expect_identical(once(function(i) ls(globalenv())), ls(globalenv()))
+expect_equal(globalenv()$reads, 0)
+in_fork <- function(i) parallel::mccollect(parallel::mcparallel(get(paste0("ra", "te"))))[[1L]]
+expect_true(grepl("variable rate was not sent.*export = \"rate\"", once(in_fork)))
+
+enclosing <- function(unused, size, ...) {
+  bulky <- numeric(size)
   scale_up <- 5
-  once(function(i) {
+  cars <- subset(cars, speed > 15)
+  fit <- lm(dist ~ speed, cars)
+  function(i) {
     if (i > 1) unused
-    list(scale_up(scale_up), sum(...), exists(paste0("bul", "ky")))
-  })
+    bulk <- length(get(paste0("bul", "ky")))
+    list(scale_up(scale_up), sum(...), bulk, coef(update(fit, subset = -i)))
+  }
 }
-expect_equal(enclosing(, 1, 2), list(15, 3, FALSE))
+for (size in c(1, 1e6)) {
+  fun <- enclosing(, size, 1, 2)
+  expect_identical(once(fun), fun(1))
+}
+
+# A closure that comes back has no worker to fetch for it.
+returning <- function(bulky) function(i) function() get(paste0("bul", "ky"))
+bulky <- numeric(1e6)
+expect_error(once(returning(bulky))(), "variable bulky was not sent")
+
+# What works only in this process is refused before any task runs, unless nothing uses it.
+at_top({
+  log <- file(tempfile(), "w")
+  config <- list(sink = log)
+  address <- getDLLRegisteredRoutines("stats")$.Call$cor$address
+  compiled <- eval(bquote(function(x) .Call(.(address), x)))
+})
+expect_error(once(function(i) writeLines("x", log)), "^log is or holds a connection.*init = ")
+expect_error(once(function(i) config$sink), "^config is or holds a connection")
+expect_error(once(function(i) compiled(i)), "^compiled is or holds a compiled function")
+expect_error(once(compiled), "^FUN is or holds a compiled function")
+expect_error(once(function(i, to) i, to = log), "^the argument to is or holds a connection")
+expect_error(once(local({
+  own <- log
+  function(i) isOpen(own)
+})), "^own is or holds a connection")
+expect_error(once(function(i) get(paste0("con", "fig"))), "task 1 failed: config is or holds")
+expect_equal(once(function(i) log(i)), 0)
+expect_true(once(function(i, to) isOpen(to), to = stderr()))
+close(log)
+
+if (requireNamespace("R6", quietly = TRUE)) {
+  at_top({
+    parent <- R6::R6Class("Parent", public = list(scale = function(k) rate * k))
+    child <- R6::R6Class("Child", inherit = parent)
+  })
+  expect_equal(once(function(i) child$new()$scale(2)), 6)
+}
 
 at_top({
   shape <- function(x) UseMethod("shape")
@@ -73,7 +119,8 @@ at_top({
 expect_identical(once(shape), "a number")
 expect_equal(once(function(i) area(new("Square", side = 2))), 12)
 expect_equal(once(function(i) counter$step()), 4)
-expect_false(once(function(i) methods::isClass("Square")))
+expect_equal(once(function(i) get(paste0("ar", "ea"))(do.call("new", list("Square", side = 1)))), 3)
+expect_true(once(function(i) isClass("Square")))
 
 # Nothing of one call reaches the next.
 once(function(i) {
@@ -81,21 +128,22 @@ once(function(i) {
   base::options(left.over = TRUE)
   library(splines)
 })
-probe <- function(i) list(ls(globalenv()), getOption("left.over"), grep("splines", search()))
-expect_identical(once(probe), list(character(), NULL, integer()))
+probe <- function(i) list(exists("left"), getOption("left.over"), grep("splines", search()))
+expect_identical(once(probe), list(FALSE, NULL, integer()))
 
 # The session's packages, folder, library paths and contrasts are the workers' too.
 library(splines)
 expect_equal(once(function(i) ncol(bs(1:9, df = 4))), 4L)
+expect_equal(once(function(i) ncol(do.call(paste0("n", "s"), list(1:9, df = 2)))), 2L)
 detach("package:splines")
 expect_true(once(function(i) "package:tools" %in% search(), packages = "tools"))
 folder <- normalizePath(tempdir())
 home <- setwd(folder)
 libraries <- .libPaths()
 .libPaths(c(folder, libraries))
-settings <- options(contrasts = c("contr.sum", "contr.poly"))
-where <- function(i) c(getwd(), .libPaths()[[1L]], getOption("contrasts")[[1L]])
-expect_identical(once(where), c(folder, folder, "contr.sum"))
+settings <- options(contrasts = c("contr.sum", "contr.poly"), study.arm = "b")
+where <- function(i) c(getwd(), .libPaths()[[1L]], .Options$contrasts[[1L]], getOption("study.arm"))
+expect_identical(once(where), c(folder, folder, "contr.sum", "b"))
 setwd(home)
 .libPaths(libraries)
 options(settings)

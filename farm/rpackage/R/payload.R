@@ -1,0 +1,95 @@
+# What a call sends beside its tasks, as workers/r/function.R describes it, and the variables that
+# workers fetch later.
+
+# The one place where variables and arguments are serialised.
+make_payload <- function(contents, needs) serialize(contents, NULL, xdr = FALSE, refhook = needs$hook)
+
+# The names that the global environment sees before any package: its own, and attach()ed data.
+global_names <- function() {
+  names <- names(globalenv())
+  path <- search()
+  for (position in which(!startsWith(path, "package:") & !path %in% c(".GlobalEnv", "Autoloads"))) {
+    env <- as.environment(position)
+    names <- c(names, Filter(function(name) identical(find_home(name, globalenv()), env), ls(env)))
+  }
+  names[names != ".Random.seed" & !startsWith(names, ".__")]
+}
+
+make_setup <- function(job, needs, request) {
+  globals <- sendable(needs$globals)
+  needs$sent <- as.character(names(globals))
+  frames <- split_heavy_frames(needs)
+  absent <- global_names()
+  c(job$setup, list(
+    kind = "function", silent = is.null(request$dir), refusals = needs$refusals,
+    session = describe_session(needs, request$packages),
+    absent = absent[!absent %in% c(needs$sent, needs$withheld)],
+    payload = make_payload(needs = needs, list(
+      fun = needs$fun, arguments = needs$arguments, globals = globals, frames = frames,
+      methods = needs$registered
+    ))
+  ))
+}
+
+# What a variable that the call left out needs in turn. `frame` is its frame's number, or 0.
+find_late_needs <- function(name, frame, first) {
+  needs <- new_needs(first$record, first$withheld, first$sent)
+  home <- if (frame == 0L) globalenv() else first$frames[[frame]]
+  value <- suppressWarnings(get(name, home)) # R warns when an argument that failed is tried again
+  needs$sure <- FALSE
+  needs$value <- refuse_unsendable(take_value(value, needs), name, needs)
+  take_implied(needs)
+  if (needs$record) needs$hash <- hash_of(list(value, needs$values))
+  needs
+}
+
+# A run directory keeps each answer, for a replay, behind a head with what a resume compares.
+keep_fetched <- function(dir, head, answer) {
+  folder <- file.path(dir, "fetched")
+  dir.create(folder, showWarnings = FALSE)
+  draft <- tempfile(".", folder)
+  connection <- file(draft, "wb")
+  tryCatch(for (part in list(head, answer)) serialize(part, connection), finally = close(connection))
+  file.rename(draft, file.path(folder, hash_of(head[c("name", "frame")])))
+}
+
+# A fetched variable becomes one of the run's settings when it is first seen to have changed.
+fetched_settings <- function(needs, dir, recorded) {
+  settings <- character()
+  for (path in list.files(file.path(dir, "fetched"), full.names = TRUE)) {
+    head <- readRDS(path)
+    hash <- tryCatch(find_late_needs(head$name, head$frame, needs)$hash, error = function(e) "gone")
+    setting <- paste(if (head$frame == 0L) "the fetched global" else "the local variable", head$name)
+    if (hash != head$hash || setting %in% recorded) settings[[setting]] <- hash
+  }
+  settings
+}
+
+# Each worker asks, so an answer is kept until another is wanted.
+answer_variable <- function(question, job) {
+  first <- job$needs
+  head <- question[c("name", "frame")]
+  if (!identical(head, first$asked)) {
+    needs <- tryCatch(find_late_needs(head$name, head$frame, first), error = identity)
+    first$asked <- head
+    first$answer <- if (inherits(needs, "error")) {
+      list(error = conditionMessage(needs))
+    } else {
+      list(
+        namespaces = namespaces_for(needs, loaded_packages()),
+        payload = make_payload(list(value = needs$value, globals = sendable(needs$globals)), first)
+      )
+    }
+    if (first$record) {
+      keep_fetched(job$dir, c(head, hash = c(needs$hash, "gone")[[1L]]), first$answer)
+    }
+  }
+  first$answer
+}
+
+# Many workers make the same remark.
+answer_remark <- function(question, job) {
+  needs <- job$needs
+  if (!question$words %in% needs$remarks) message("rankfarm: ", question$words)
+  needs$remarks <- union(needs$remarks, question$words)
+}

@@ -1,0 +1,50 @@
+# set.seed() in a task. It seeds the present generator, which is the task's L'Ecuyer stream, so its
+# numbers are not those of plain R. A foreach loop gets plain R's, and other jobs say so once.
+#
+# `state$generator` is how this task's kind came about: NULL, "switched" here, or "chosen" by it.
+
+seed_remark <- paste(
+  "a task called set.seed(), which seeds its L'Ecuyer-CMRG generator; for the numbers that plain R",
+  "gives, call RNGkind(\"default\") before it. Each task has a stream of its own without either"
+)
+
+set_generator <- function(how) {
+  state$generator <- how
+  routine("task_disturb")
+}
+
+minds_seeds <- function() {
+  (!is.null(state$plain_generator) || !is.null(state$remark) && is.null(state$seed_remarked)) &&
+    routine("task_is_running")
+}
+
+# Code that puts the generator back after set.seed(), as withr does, gives all kinds and chooses none.
+note_kind <- function(kind, normal_kind) {
+  putting_back <- identical(state$generator, "switched") && !is.null(normal_kind)
+  if (!is.null(kind) && !putting_back && minds_seeds()) set_generator("chosen")
+}
+
+note_seed <- function(kind) {
+  if (!is.null(kind)) {
+    return(note_kind(kind, NULL))
+  }
+  if (!minds_seeds() || identical(state$generator, "chosen")) {
+    return()
+  }
+  now <- RNGkind()
+  if (now[[1L]] != "L'Ecuyer-CMRG") {
+    return()
+  }
+  if (is.null(state$plain_generator)) {
+    state$seed_remarked <- TRUE
+    return(state$remark(seed_remark))
+  }
+  kinds <- ifelse(now == c("L'Ecuyer-CMRG", "Inversion", "Rejection"), state$plain_generator, now)
+  set_generator("switched")
+  suppressWarnings(RNGkind(kinds[[1L]], kinds[[2L]], kinds[[3L]]))
+}
+
+watch_seeds <- function() {
+  prepend_to_base("RNGkind", as.call(list(note_kind, quote(kind), quote(normal.kind))))
+  prepend_to_base("set.seed", as.call(list(note_seed, quote(kind))))
+}
