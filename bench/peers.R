@@ -11,6 +11,11 @@ folder <- arguments[1]
 source(file.path(folder, "tools.R"))
 source(file.path(folder, "workloads.R"))
 chosen <- if (length(arguments) > 1) arguments[-1] else names(workloads)
+impossible <- Filter(function(name) {
+  !is.null(workloads[[name]]$possible) && !workloads[[name]]$possible()
+}, chosen)
+for (name in impossible) message(name, " needs newer R packages, and is left out")
+chosen <- setdiff(chosen, impossible)
 rounds <- as.integer(Sys.getenv("BENCH_ROUNDS", "5"))
 peer_rounds <- as.integer(Sys.getenv("BENCH_PEER_ROUNDS", "3"))
 Sys.setenv(OPENBLAS_NUM_THREADS = 1, OMP_NUM_THREADS = 1)

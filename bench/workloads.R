@@ -131,6 +131,39 @@ round_trip <- function(tool) {
   as.numeric(Sys.time() - start, units = "secs") / calls
 }
 
+# The cluster's own cost: parLapply() splits the items once, and joins the results.
+on_cluster <- function(start) {
+  function() {
+    cluster <- start()
+    on.exit(parallel::stopCluster(cluster))
+    x <- as.numeric(seq_len(1e6)) + 0
+    parallel::parLapply(cluster, x[1:2], add_one)
+    gc()
+    seconds <- elapsed(values <- parallel::parLapply(cluster, x, add_one))
+    stopifnot(identical(unlist(values), x + 1))
+    seconds
+  }
+}
+
+socket_cluster <- function() parallel::makePSOCKcluster(2, master = "127.0.0.1", useXDR = FALSE)
+
+with_plan <- function(strategy) {
+  function() {
+    future::plan(strategy, workers = 2, substitute = FALSE)
+    on.exit(future::plan(future::sequential))
+    run <- function(x) future::value(lapply(x, bare(function(x) future::future(x + 1))))
+    run(1:4)
+    seconds <- elapsed(values <- run(1:1000))
+    stopifnot(identical(unlist(values), 1:1000 + 1))
+    seconds
+  }
+}
+
+has_new_future <- function() {
+  nzchar(system.file(package = "future")) && packageVersion("future") >= "1.40.0"
+}
+
+# `possible` says whether this R can run the workload.
 # `against` is a tool on the same workload, "tool:workload", or one of the baselines.
 workloads <- list(
   trivial = list(title = "A million trivial tasks", run = trivial, against = "mclapply"),
@@ -142,7 +175,18 @@ workloads <- list(
   large = list(title = "200 results of 2 MiB", run = large, against = "mirai"),
   fits = list(title = "200 auto.arima fits", run = fits, against = "bare_fits"),
   cold = list(title = "Cold start to the first result", run = cold, against = "mirai"),
-  trip = list(title = "One task's round trip", run = round_trip, against = "mirai")
+  trip = list(title = "One task's round trip", run = round_trip, against = "mirai"),
+  cluster = list(
+    title = "parLapply of a million items", against = "PSOCK",
+    alone = on_cluster(function() rankfarm::farm_cluster(2))
+  ),
+  futures = list(
+    title = "1,000 trivial futures", against = "multisession", possible = has_new_future,
+    alone = with_plan("rankfarm::rankfarm")
+  )
 )
 
-baselines <- list(half_serial = half_serial, bare_fits = bare_fits)
+baselines <- list(
+  half_serial = half_serial, bare_fits = bare_fits, PSOCK = on_cluster(socket_cluster),
+  multisession = with_plan("future::multisession")
+)

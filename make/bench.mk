@@ -23,4 +23,4 @@ bench-growth: all scale
 scale: obj/bench/scale.o $(SIMULATOR) obj/libcore.a
 	$(call show,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-unit/test_scheduler: $(SIMULATOR)
+unit/test_scheduler unit/test_open_runs: $(SIMULATOR)

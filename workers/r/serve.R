@@ -12,10 +12,13 @@ routine <- function(name, ...) .Call(name, ..., PACKAGE = "(embedding)")
 #   variables  for each field a name, or NULL to pass it over; or one name for a list of all fields
 #   rep        the name for the repetition's number, or NULL
 #   forced     how many of the call's arguments are evaluated beforehand, as lapply() does
+#   isolated   whether each task gets a random stream of its own, and what it changes is put back
 #   fun        the user's function, for the debugger
-new_plan <- function(call, frame, variables, rep = NULL, forced = length(call) - 1L, fun = NULL) {
+new_plan <- function(call, frame, variables, rep = NULL, forced = length(call) - 1L,
+                     isolated = TRUE, fun = NULL) {
   list(
-    call = call, frame = frame, variables = variables, rep = rep, forced = forced, fun = fun
+    call = call, frame = frame, variables = variables, rep = rep, forced = forced,
+    isolated = isolated, fun = fun
   )
 }
 

@@ -1,6 +1,7 @@
 #include "r/tasks.h"
 
 #include "r/forecast.h"
+#include "r/interrupts.h"
 #include "wire/rvalue/names.h"
 
 #include <R_ext/Rdynload.h>
@@ -10,7 +11,7 @@
 int Rf_NumDevices(void);
 
 /* The members of a plan; serve.R describes them. */
-enum { PLAN_CALL, PLAN_FRAME, PLAN_VARIABLES, PLAN_REP, PLAN_FORCED };
+enum { PLAN_CALL, PLAN_FRAME, PLAN_VARIABLES, PLAN_REP, PLAN_FORCED, PLAN_ISOLATED };
 
 static struct guest *guest;
 static struct buffer value;
@@ -94,6 +95,7 @@ static SEXP run_tasks(SEXP plan, SEXP restore, SEXP devices)
     SEXP variables = VECTOR_ELT(plan, PLAN_VARIABLES);
     SEXP rep = VECTOR_ELT(plan, PLAN_REP);
     const int forced = Rf_asInteger(VECTOR_ELT(plan, PLAN_FORCED));
+    const bool isolated = Rf_asLogical(VECTOR_ELT(plan, PLAN_ISOLATED));
     const int device_count = Rf_asInteger(devices) + 1; /* R counts the null device */
 
     enum guest_event event;
@@ -101,10 +103,11 @@ static SEXP run_tasks(SEXP plan, SEXP restore, SEXP devices)
         bind_fields(variables, frame);
         if (rep != R_NilValue)
             define(rep, Rf_ScalarInteger((int)guest->task.rep), frame);
-        seed_stream();
+        if (isolated)
+            seed_stream();
         rvalue_put(&value, PROTECT(R_forceAndCall(call, forced, frame)));
         UNPROTECT(1);
-        if (disturbed || Rf_NumDevices() > device_count) {
+        if (isolated && (disturbed || Rf_NumDevices() > device_count)) {
             Rf_eval(restore, R_BaseEnv);
             disturbed = false;
         }
@@ -213,23 +216,12 @@ static SEXP are_active(SEXP names, SEXP environment)
 void tasks_register(struct guest *the_guest)
 {
     static const R_CallMethodDef routines[] = {
-        ROUTINE(run_tasks, 3),
-        ROUTINE(job_setup, 0),
-        ROUTINE(job_ready, 0),
-        ROUTINE(job_refuse, 1),
-        ROUTINE(task_is_running, 0),
-        ROUTINE(task_fail, 3),
-        ROUTINE(task_warn, 1),
-        ROUTINE(task_disturb, 0),
-        ROUTINE(report_source, 2),
-        ROUTINE(find_name, 2),
-        ROUTINE(nearest_name, 2),
-        ROUTINE(become_interactive, 0),
-        ROUTINE(forecast_series, 2),
-        ROUTINE(forecast_result, 2),
-        ROUTINE(ask_session, 2),
-        ROUTINE(are_active, 2),
-        {NULL, NULL, 0},
+        ROUTINE(run_tasks, 3),       ROUTINE(job_setup, 0),       ROUTINE(job_ready, 0),
+        ROUTINE(job_refuse, 1),      ROUTINE(task_is_running, 0), ROUTINE(task_fail, 3),
+        ROUTINE(task_warn, 1),       ROUTINE(task_disturb, 0),    ROUTINE(report_source, 2),
+        ROUTINE(find_name, 2),       ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
+        ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2), ROUTINE(ask_session, 2),
+        ROUTINE(are_active, 2),      ROUTINE(heed_interrupts, 1), {NULL, NULL, 0},
     };
     guest = the_guest;
     R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);

@@ -19,6 +19,11 @@ farm_stop <- function(pool) {
   invisible(NULL)
 }
 
+farm_workers <- function(threads = 1) {
+  check_whole(threads, "threads", 1)
+  .Call(C_pool_default_workers, threads, interactive())
+}
+
 print.rankfarm_pool <- function(x, ...) {
   ended <- if (!.Call(C_pool_is_usable, x$handle)) ", ended"
   cat("<rankfarm pool of ", counted(x$workers, "worker"), ended, ">\n", sep = "")
@@ -55,7 +60,8 @@ await_pool <- function(pool) {
 refuse_ended <- function(handle, what) {
   .Call(C_pool_stop, handle, 0.5)
   complaints <- trimws(.Call(C_pool_complaints, handle))
-  refuse(what, if (nzchar(complaints)) ":\n", complaints)
+  words <- paste0(what, if (nzchar(complaints)) ":\n", complaints)
+  stop(errorCondition(words, class = "rankfarm_ended"))
 }
 
 # Returns the pool's handle, which C_call_release must be given back.

@@ -80,6 +80,36 @@ SEXP call_begin(SEXP handle, SEXP request, SEXP table, SEXP texts, SEXP setup)
     return R_NilValue;
 }
 
+/* Adds a task with one field to a positional call that stays open. Its number and the worker that
+ * must run it count from 1. */
+SEXP call_add(SEXP handle, SEXP worker, SEXP task, SEXP field)
+{
+    struct pool *pool = pool_of(handle);
+    pool->bytes.size = 0;
+    rvalue_put(&pool->bytes, field);
+    struct buffer *body = pool_say(pool, POOL_ROWS, (uint32_t)Rf_asInteger(worker));
+    put_word(body, (uint64_t)Rf_asReal(task) - 1);
+    put_counted(body, buffer_bytes(&pool->bytes));
+    buffer_clear(&pool->bytes);
+    pool_said(pool);
+    pool_flush(pool);
+    return R_NilValue;
+}
+
+static SEXP tell_of_task(SEXP handle, enum pool_kind kind, SEXP task)
+{
+    struct pool *pool = pool_of(handle);
+    put_word(pool_say(pool, kind, 0), (uint64_t)Rf_asReal(task) - 1);
+    pool_said(pool);
+    pool_flush(pool);
+    return R_NilValue;
+}
+
+SEXP call_drop(SEXP handle, SEXP task)
+{
+    return tell_of_task(handle, POOL_DROP, task);
+}
+
 /* `question` is what news_await gave. */
 SEXP call_answer(SEXP handle, SEXP question, SEXP answer)
 {

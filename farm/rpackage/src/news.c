@@ -5,7 +5,7 @@
 #include "pool.h"
 #include "run_reader.h"
 
-enum { KIND, NOTICE, DONE, FAILED, OUTPUT, QUESTION };
+enum { KIND, NOTICE, DONE, FAILED, OUTPUT, QUESTION, RESULTS };
 
 static SEXP raw_of(struct bytes bytes)
 {
@@ -21,7 +21,25 @@ static SEXP decode(struct bytes bytes)
     return cursor.left > 0 ? rvalue_read(&cursor) : R_NilValue;
 }
 
-static void take_result(struct pool *pool, SEXP into, struct cursor body)
+/* Reading a value may load packages and fail, so it is left to whoever wants the value. */
+SEXP news_decode(SEXP raw)
+{
+    return decode((struct bytes){RAW(raw), (size_t)XLENGTH(raw)});
+}
+
+static void list_result(SEXP news, uint64_t task, const char *status, const struct outcome *outcome)
+{
+    SEXP result =
+        PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"task", "status", "message", "value", ""}));
+    SET_VECTOR_ELT(result, 0, Rf_ScalarReal((double)task + 1));
+    SET_VECTOR_ELT(result, 1, Rf_mkString(status));
+    SET_VECTOR_ELT(result, 2, Rf_ScalarString(string_of(outcome->message, CE_UTF8)));
+    SET_VECTOR_ELT(result, 3, raw_of(outcome->value));
+    SET_VECTOR_ELT(news, RESULTS, Rf_cons(result, VECTOR_ELT(news, RESULTS)));
+    UNPROTECT(1);
+}
+
+static void take_result(struct pool *pool, SEXP into, SEXP news, struct cursor body)
 {
     const uint64_t task = cursor_count(&body);
     const struct bytes whole = {body.at, body.left};
@@ -30,7 +48,9 @@ static void take_result(struct pool *pool, SEXP into, struct cursor body)
         refuse("a result is damaged");
     pool->done++;
     pool->failed += outcome.status != TASK_OK;
-    if (TYPEOF(into) == VECSXP)
+    if (into == R_NilValue)
+        list_result(news, task, task_status_name(outcome.status), &outcome);
+    else if (TYPEOF(into) == VECSXP)
         collector_add(into, task, &outcome);
     else
         run_reader_keep(run_reader_of(into), task, whole);
@@ -56,17 +76,20 @@ static SEXP read_output(struct cursor report, R_xlen_t count)
     return output;
 }
 
-/* Returns what tasks have printed, or NULL. */
-static SEXP take_report(struct pool *pool, SEXP into, const struct cursor report)
+static void take_report(struct pool *pool, SEXP into, SEXP news, const struct cursor report)
 {
     R_xlen_t outputs = 0;
     struct cursor rest = report;
     for (struct record record; record_read(&rest, &record);) {
+        struct cursor body = cursor_on(record.body);
         outputs += record.kind == RECORD_OUTPUT;
         if (record.kind == RECORD_RESULT)
-            take_result(pool, into, cursor_on(record.body));
+            take_result(pool, into, news, body);
+        else if (record.kind == RECORD_CANCELLED)
+            list_result(news, cursor_count(&body), "cancelled", &(struct outcome){0});
     }
-    return outputs > 0 ? read_output(report, outputs) : R_NilValue;
+    if (outputs > 0)
+        SET_VECTOR_ELT(news, OUTPUT, read_output(report, outputs));
 }
 
 static SEXP read_question(uint32_t rank, struct cursor body)
@@ -93,7 +116,7 @@ static const char *take_message(struct pool *pool, SEXP into, SEXP news)
     const struct pool_head *head = &pool->head;
     struct cursor body = cursor_on(buffer_bytes(&pool->body));
     if (head->kind == POOL_REPORT) {
-        SET_VECTOR_ELT(news, OUTPUT, take_report(pool, into, body));
+        take_report(pool, into, news, body);
         return "progress";
     }
     if (head->kind == POOL_SEND_ROWS)
@@ -113,20 +136,21 @@ static const char *take_message(struct pool *pool, SEXP into, SEXP news)
 }
 
 /* Waits up to `seconds` for news, and returns its `kind`, any `notice`, `output` or `question`, and
- * the tasks that are `done` and have `failed`. Results go `into` a collector, or a run that
- * run_new made. */
+ * the tasks that are `done` and have `failed`. Results go `into` a collector or a run that run_new
+ * made. With NULL for that they come as the pairlist `results`, each value as raw bytes. */
 SEXP news_await(SEXP handle, SEXP into, SEXP seconds)
 {
     struct pool *pool = pool_of(handle);
     R_CheckUserInterrupt();
-    SEXP news = PROTECT(Rf_mkNamed(
-        VECSXP, (const char *[]){"kind", "notice", "done", "failed", "output", "question", ""}));
+    SEXP news = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"kind", "notice", "done", "failed",
+                                                            "output", "question", "results", ""}));
     const char *kind = "none";
     const double end = clock_seconds() + Rf_asReal(seconds);
     for (double left = Rf_asReal(seconds); left >= 0 && pool_hear(pool, left);
          left = end - clock_seconds()) {
         kind = take_message(pool, into, news);
-        if (pool->head.kind != POOL_REPORT || VECTOR_ELT(news, OUTPUT) != R_NilValue)
+        if (pool->head.kind != POOL_REPORT || VECTOR_ELT(news, OUTPUT) != R_NilValue ||
+            into == R_NilValue)
             break;
     }
     SET_VECTOR_ELT(news, KIND, Rf_mkString(pool->socket < 0 ? "gone" : kind));

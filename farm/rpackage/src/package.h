@@ -7,6 +7,7 @@
 #include "wire/rvalue/rvalue.h"
 
 /* pool.c */
+SEXP pool_default_workers(SEXP threads, SEXP interactive);
 SEXP pool_start(SEXP command, SEXP launched);
 SEXP pool_await_ready(SEXP handle);
 SEXP pool_is_usable(SEXP handle);
@@ -16,10 +17,13 @@ SEXP pool_stop(SEXP handle, SEXP seconds);
 /* call.c */
 SEXP call_claim(SEXP handle);
 SEXP call_begin(SEXP handle, SEXP request, SEXP table, SEXP texts, SEXP setup);
+SEXP call_add(SEXP handle, SEXP worker, SEXP task, SEXP field);
+SEXP call_drop(SEXP handle, SEXP task);
 SEXP call_answer(SEXP handle, SEXP question, SEXP answer);
 SEXP call_release(SEXP handle, SEXP seconds);
 
 /* news.c */
+SEXP news_decode(SEXP raw);
 SEXP news_await(SEXP handle, SEXP into, SEXP seconds);
 
 /* keys.c */

@@ -189,6 +189,15 @@ SEXP pool_start(SEXP command, SEXP interactive)
     return handle;
 }
 
+SEXP pool_default_workers(SEXP threads, SEXP interactive)
+{
+    struct allocation allocation =
+        surroundings_allocation((unsigned)Rf_asInteger(threads), Rf_asLogical(interactive));
+    const unsigned ranks = allocation.ranks;
+    allocation_free(&allocation);
+    return Rf_ScalarInteger((int)ranks);
+}
+
 struct buffer *pool_say(struct pool *pool, enum pool_kind kind, uint32_t number)
 {
     pool->outbox.size = pool->whole;

@@ -1,0 +1,217 @@
+# A back end for the future package, as its vignette "Future API Backend Specification" describes.
+#
+# The back end has a `queue`, or NULL while it is stopped, and for each worker its latest task in
+# `tasks` and, until that has been collected, its future in `futures`.
+
+oldest_future <- "1.40.0"
+
+# At one time, so that a future that relays conditions without pause cannot make resolved() block.
+most_news <- 200L
+
+start_backend <- function(workers = rankfarm::farm_workers(), threads = 1, ...) {
+  register_future_methods()
+  backend <- future::FutureBackend(threads = threads, ...)
+  if (!identical(substitute(workers), formals()$workers)) { # or else the pool chooses
+    backend$wanted <- if (is.function(workers)) workers() else workers
+  }
+  backend$futureClasses <- c("RankfarmFuture", "MultiprocessFuture", backend$futureClasses) # nolint
+  class(backend) <- c("RankfarmFutureBackend", class(backend))
+  start_workers(backend)
+  backend
+}
+attr(start_backend, "tweakable") <- c("workers", "threads")
+
+# A future that is too old calls this, and a newer one calls the factory.
+rankfarm <- structure(
+  function(..., workers = rankfarm::farm_workers(), threads = 1) {
+    if (requireNamespace("future", quietly = TRUE)) {
+      version <- package_version(getNamespaceVersion("future")[[1L]])
+      if (version >= oldest_future) refuse("rankfarm is not to be called; use plan(rankfarm)")
+      refuse(
+        "plan(rankfarm) needs future ", oldest_future, " or later, and this is ", format(version),
+        "; update it with install.packages(\"future\"), or use farm_cluster() or farm_lapply()"
+      )
+    }
+    refuse("install the future package first, and then use plan(rankfarm)")
+  },
+  class = c("rankfarm", "multiprocess", "future", "function"), init = TRUE, factory = start_backend,
+  tweakable = c("workers", "threads")
+)
+
+# NAMESPACE cannot do this, since it would fail wherever an older future lacks these generics.
+register_future_methods <- function() {
+  register <- function(class, methods) {
+    for (generic in names(methods)) {
+      registerS3method(generic, class, methods[[generic]], asNamespace("future"))
+    }
+  }
+  register("RankfarmFuture", list(resolved = future_is_resolved, result = future_result))
+  register("RankfarmFutureBackend", list(
+    launchFuture = launch_future, interruptFuture = interrupt_future, listFutures = list_futures,
+    stopWorkers = stop_workers, nbrOfFreeWorkers = count_free_workers,
+    nbrOfWorkers = function(evaluator) evaluator$workers
+  ))
+}
+
+start_workers <- function(backend) {
+  backend$queue <- open_queue(backend$wanted, backend$threads, namespaces = "future")
+  backend$workers <- length(backend$queue$hosts)
+  backend$tasks <- backend$futures <- vector("list", backend$workers)
+}
+
+# A plan that was put aside may be taken up again, and then starts new workers.
+stop_workers <- function(backend, ...) {
+  if (!is.null(backend$queue)) collect_futures(backend)
+  for (future in active_futures(backend)) interrupt_future(backend, future)
+  if (!is.null(backend$queue)) dismiss_pool(backend$queue$pool)
+  backend$queue <- NULL
+  TRUE
+}
+
+active_futures <- function(backend) backend$futures[lengths(backend$futures) > 0L]
+
+count_free_workers <- function(evaluator, background = FALSE, ...) {
+  collect_futures(evaluator)
+  evaluator$workers - length(active_futures(evaluator))
+}
+
+list_futures <- function(backend, ...) {
+  collect_futures(backend)
+  futures <- active_futures(backend)
+  list2DF(list(
+    counter = vapply(futures, function(future) as.integer(future$uuid[[2L]]), 0L),
+    start = vapply(futures, function(future) future$start, 0),
+    label = vapply(futures, function(future) c(future$label, NA_character_)[[1L]], ""),
+    resolved = logical(length(futures)), future = lapply(futures, list)
+  ))
+}
+
+tally <- function(backend, event) {
+  if (!is.null(backend$counters)) backend$counters[[event]] <- backend$counters[[event]] + 1L
+}
+
+# The first that is free, since rank 0's worker answers soonest.
+await_free_worker <- function(backend) {
+  repeat {
+    if (is.null(backend$queue)) start_workers(backend)
+    free <- Position(function(task) is.null(task) || !is.null(task$result), backend$tasks)
+    if (!is.na(free) && is.null(backend$futures[[free]])) {
+      return(free)
+    }
+    futures <- active_futures(backend)
+    collect_futures(backend, 0.1)
+    for (future in futures) relay_conditions(future)
+  }
+}
+
+launch_future <- function(backend, future, ...) {
+  future$backend <- backend
+  request <- list(
+    kind = "future", expression = future::getExpression(future, mc.cores = 1L),
+    immediate = attr(future$conditions, "immediateConditionClasses"), gc = isTRUE(future$gc)
+  )
+  if (!is.null(backend$queue)) collect_futures(backend)
+  future$worker <- worker <- await_free_worker(backend)
+  suspendInterrupts({
+    backend$tasks[[worker]] <- future$task <- add_task(backend$queue, worker, request)
+    backend$futures[[worker]] <- future
+    future$state <- "running"
+  })
+  tally(backend, "launched")
+  invisible(future)
+}
+
+finish_future <- function(backend, future, state, result) {
+  future$result <- result
+  future$state <- state
+  backend$futures[future$worker] <- list(NULL)
+  tally(backend, "finished")
+  if (state == "finished" && !is.null(backend$runtime)) {
+    backend$runtime <- backend$runtime + as.numeric(result$finished) - as.numeric(result$started)
+  }
+}
+
+word_future <- function(future, ...) {
+  paste0("Future (", if (is.null(future$label)) future$uuid[[2L]] else future$label, ") ", ...)
+}
+
+# multisession also reports a worker's death as an interruption, and callers catch that class.
+take_result <- function(backend, future) {
+  task <- future$task
+  result <- if (task$result$status == "ok") tryCatch(task_value(task), error = identity)
+  task$result$value <- NULL
+  if (inherits(result, "FutureResult")) {
+    return(finish_future(backend, future, "finished", result))
+  }
+  why <- if (inherits(result, "error")) conditionMessage(result) else task$result$message
+  words <- word_future(future, "failed on ", backend$queue$hosts[[future$worker]], ": ", why)
+  error <- if (task$result$status == "crash") future::FutureInterruptError else future::FutureError
+  finish_future(backend, future, "failed", error(words, future = future))
+}
+
+# Takes in the news, after waiting up to `seconds` for the first. If the workers have ended, so have
+# their futures.
+collect_futures <- function(backend, seconds = 0) {
+  queue <- backend$queue
+  ended <- tryCatch(
+    if (!is.null(queue)) {
+      for (i in seq_len(most_news)) if (!hear_queue(queue, if (i == 1L) seconds else 0)) break
+    },
+    rankfarm_ended = conditionMessage
+  )
+  for (future in active_futures(backend)) {
+    if (!is.null(future$task$result)) {
+      take_result(backend, future)
+    } else if (!is.null(ended)) {
+      error <- future::FutureError(word_future(future, "failed: ", ended), future = future)
+      finish_future(backend, future, "failed", error)
+    }
+  }
+  if (!is.null(ended)) backend$queue <- NULL
+}
+
+# Each is taken off before it is signalled, since a handler may not return.
+relay_conditions <- function(future) {
+  task <- future$task
+  while (length(task$conditions) > 0L) {
+    condition <- task$conditions[[1L]]
+    task$conditions <- task$conditions[-1L]
+    if (inherits(condition, "warning")) {
+      warning(condition)
+    } else if (inherits(condition, "message")) {
+      message(condition)
+    } else {
+      signalCondition(condition)
+    }
+  }
+}
+
+interrupt_future <- function(backend, future, ...) {
+  if (is.null(future$result)) {
+    if (.Call(C_pool_is_usable, backend$queue$handle)) drop_task(backend$queue, future$task)
+    error <- future::FutureInterruptError(word_future(future, "was canceled"), future = future)
+    class(error) <- c("FutureCanceledError", class(error))
+    finish_future(backend, future, "interrupted", error)
+  }
+  invisible(future)
+}
+
+future_is_resolved <- function(x, ...) {
+  if (x$state == "created") {
+    return(NextMethod())
+  }
+  if (is.null(x$result)) collect_futures(x$backend)
+  relay_conditions(x)
+  !is.null(x$result) && (x$state != "finished" || NextMethod())
+}
+
+future_result <- function(future, ...) {
+  if (future$state == "created") future::run(future)
+  repeat {
+    relay_conditions(future)
+    if (!is.null(future$result)) break
+    collect_futures(future$backend, 0.1)
+  }
+  if (inherits(future$result, "FutureError")) stop(future$result)
+  future$result
+}

@@ -1,0 +1,73 @@
+# A call that stays open on a pool of its own, for clusters and futures. Each task is a request
+# for one worker, which workers/r/node.R serves. Here a task is an environment: its `result` is NULL
+# until it has ended, and `conditions` has those that it has relayed.
+
+# `print` is given what workers print, or is NULL.
+open_queue <- function(workers, threads, namespaces = NULL, print = NULL) {
+  pool <- spawn_pool(workers, threads)
+  on.exit(dismiss_pool(pool))
+  await_pool(pool)
+  queue <- list2env(parent = emptyenv(), list(
+    pool = pool, handle = claim_pool(pool), print = print, added = 0, tasks = list(),
+    numbers = numeric()
+  ))
+  setup <- list(kind = "node", libraries = .libPaths(), folder = getwd(), namespaces = namespaces)
+  .Call(C_call_begin, queue$handle, list(), list(), NULL, setup)
+  greetings <- lapply(seq_len(pool$workers), add_task, queue = queue, request = list(kind = "host"))
+  queue$hosts <- vapply(greetings, function(task) task_value(await_task(queue, task)), "")
+  on.exit()
+  queue
+}
+
+add_task <- function(queue, worker, request) {
+  task <- new.env(parent = emptyenv(), size = 4L)
+  task$number <- queue$added <- queue$added + 1
+  .Call(C_call_add, queue$handle, worker, task$number, request)
+  queue$tasks <- c(queue$tasks, task)
+  queue$numbers <- c(queue$numbers, task$number)
+  task
+}
+
+# The task ends at once, and so does its interpreter if it is running.
+drop_task <- function(queue, task) .Call(C_call_drop, queue$handle, task$number)
+
+task_value <- function(task) .Call(C_news_decode, task$result$value)
+
+await_task <- function(queue, task) {
+  while (is.null(task$result)) hear_queue(queue, 0.1)
+  task
+}
+
+# Waits up to `seconds` for one piece of news, and returns whether there was any.
+hear_queue <- function(queue, seconds) {
+  news <- suspendInterrupts(file_news(queue, .Call(C_news_await, queue$handle, NULL, seconds)))
+  if (!is.null(news$output) && !is.null(queue$print)) queue$print(news$output$text)
+  switch(news$kind,
+    none = Sys.sleep(0), # which lets Ctrl-C in
+    progress = ,
+    question = NULL,
+    gone = refuse_ended(queue$handle, "the workers have ended"),
+    refuse_ended(queue$handle, paste("the workers have ended:", word_notice(news$notice)))
+  )
+  news$kind != "none"
+}
+
+file_news <- function(queue, news) {
+  for (result in news$results) {
+    place <- match(result$task, queue$numbers)
+    if (is.na(place)) next # Ctrl-C came as it was added
+    task <- queue$tasks[[place]]
+    task$result <- result
+    queue$tasks <- queue$tasks[-place]
+    queue$numbers <- queue$numbers[-place]
+  }
+  question <- news$question
+  if (!is.null(question)) {
+    task <- queue$tasks[match(question$task, queue$numbers)][[1L]]
+    if (!is.null(task) && question$value$kind == "condition") {
+      task$conditions <- c(task$conditions, list(question$value$condition))
+    }
+    if (question$waits) .Call(C_call_answer, queue$handle, question, NULL)
+  }
+  news
+}

@@ -1,0 +1,137 @@
+if (!requireNamespace("future", quietly = TRUE)) exit_file("future is not installed")
+library(future)
+if (packageVersion("future") < "1.40.0") {
+  expect_error(plan(rankfarm), "needs future 1.40.0 or later")
+  exit_file("future is too old for the rest")
+}
+
+plan(rankfarm, workers = 2)
+expect_equal(nbrOfWorkers(), 2L)
+expect_error(rankfarm(1), "use plan\\(rankfarm\\)")
+
+# A future that runs until the test lets it end.
+gate <- tempfile()
+gated <- function(first = NULL) {
+  unlink(gate)
+  future(substitute = FALSE, bquote({
+    .(first)
+    while (!file.exists(.(gate))) Sys.sleep(0.02)
+    "through"
+  }))
+}
+
+held <- gated()
+expect_false(resolved(held))
+expect_equal(nbrOfFreeWorkers(), 1L)
+expect_equal(nrow(listFutures(plan("backend"))), 1L)
+expect_stdout(print(plan("backend")), "RankfarmFutureBackend")
+expect_identical(value(future(6 * 7)), 42)
+
+# A crash or a cancellation ends that future alone.
+crashed <- future(tools::pskill(Sys.getpid(), 11L))
+expect_error(value(crashed), "SIGSEGV", class = "FutureError")
+expect_true(resolved(crashed))
+expect_error(value(future(quit())), "quit\\(\\) was called", class = "FutureError")
+endless <- cancel(future(Sys.sleep(600)))
+expect_true(resolved(endless))
+expect_error(value(endless), class = "FutureInterruptError")
+expect_error(value(endless), class = "FutureInterruptError")
+expect_identical(value(future("next")), "next")
+file.create(gate)
+expect_identical(value(held), "through")
+expect_equal(nbrOfFreeWorkers(), 2L)
+expect_identical(value(cancel(future(1), interrupt = FALSE)), 1)
+expect_identical(value(reset(held)), "through")
+
+# All that a future shows is what it shows under plan(sequential).
+observe <- function(code) {
+  seen <- list()
+  keep <- function(condition) {
+    seen[[length(seen) + 1L]] <<- list(class(condition), conditionMessage(condition))
+    tryInvokeRestart(if (inherits(condition, "warning")) "muffleWarning" else "muffleMessage")
+  }
+  set.seed(1)
+  output <- capture.output(value <- withCallingHandlers(
+    tryCatch(withVisible(eval(code, new.env(parent = globalenv()))), error = function(e) {
+      list(class(e), conditionMessage(e), e$extra)
+    }),
+    warning = keep, message = keep
+  ))
+  list(value, output, seen, .Random.seed)
+}
+programs <- expression(
+  value(future({
+    print(1:3)
+    message("one")
+    warning("two")
+    cat("no newline")
+    invisible(4)
+  })),
+  value(future(stop(errorCondition("no luck", class = "unlucky", extra = 1:3)))),
+  value(future(message("unheard"), conditions = character())),
+  value(future(cat("unseen"), stdout = FALSE)),
+  value(lapply(1:5, function(i) future(rnorm(i), seed = TRUE, lazy = i > 2))),
+  value(future(list(class(plan())[[2L]], nbrOfWorkers(), value(future(1))))),
+  value(future(bs(1:5)[, 1], packages = "splines")),
+  (function(...) value(future(sum(...))))(1, 2, 3),
+  (function(a) {
+    b %<-% (a * 2)
+    a <- 0
+    b
+  })(4)
+)
+if (requireNamespace("future.apply", quietly = TRUE)) {
+  programs <- c(programs, expression(
+    future.apply::future_lapply(c(a = 1, b = 2, c = 3), runif, future.seed = 42),
+    future.apply::future_mapply(function(x, y) message(x, y), 1:4, letters[1:4]),
+    future.apply::future_sapply(1:6, function(i) print(i) / 2, future.scheduling = Inf)
+  ))
+}
+if (requireNamespace("furrr", quietly = TRUE)) {
+  programs <- c(programs, expression(
+    furrr::future_map_dbl(1:7, ~ rnorm(1, .x), .options = furrr::furrr_options(seed = 3)),
+    furrr::future_imap(list(a = 1, b = 2), function(x, name) paste(name, x))
+  ))
+}
+on_farm <- lapply(programs, observe)
+
+# Neither variables nor options reach a worker's next future.
+value(future(list(assign("left", 1, globalenv()), options(digits = 3))))
+expect_identical(value(future(list(exists("left"), getOption("digits")))), list(FALSE, 7L))
+
+# Progress arrives while the future runs, and once.
+news <- structure(list(message = "half"), class = c("news", "immediateCondition", "condition"))
+count <- 0L
+withCallingHandlers(news = function(condition) count <<- count + file.create(gate), {
+  talking <- gated(call("signalCondition", news))
+  expect_identical(value(talking), "through")
+  value(talking)
+})
+expect_identical(count, 1L)
+if (requireNamespace("progressr", quietly = TRUE)) {
+  steps <- 0L
+  progressr::with_progress(enable = TRUE, handlers = progressr::handler_void(), {
+    step <- progressr::progressor(3L)
+    withCallingHandlers(
+      value(lapply(1:3, function(i) future(step()))),
+      progression = function(condition) steps <<- steps + 1L
+    )
+  })
+  expect_identical(steps, 3L)
+}
+
+# Leaving the plan ends its futures, and returning to it starts new workers.
+left <- gated()
+before <- plan(sequential)
+expect_error(value(left), class = "FutureError")
+for (i in seq_along(programs)) {
+  expect_identical(on_farm[[i]], observe(programs[[i]]), info = deparse(programs[[i]])[[1L]])
+}
+plan(before)
+expect_true(value(future(Sys.getpid())) != Sys.getpid())
+
+plan(rankfarm, workers = function() 1L)
+expect_equal(nbrOfWorkers(), 1L)
+expect_identical(eval(formals(rankfarm)$workers), farm_workers())
+expect_error(plan(rankfarm, workers = 0), "workers must be a whole number")
+plan(sequential)

@@ -1,0 +1,59 @@
+# A node of a cluster, or a worker for futures: a plain R that keeps its state from task to task.
+#
+# The set-up has the session's `libraries` and `folder`, and `namespaces` to load. A task is one
+# request, a list whose `kind` names a function serve_<kind>(request).
+
+plan_node <- function(setup) {
+  .libPaths(setup$libraries)
+  for (folder in setup$folder) if (dir.exists(folder)) setwd(folder)
+  RNGkind("default", "default", "default")
+  rm(".Random.seed", envir = globalenv())
+  for (name in setup$namespaces) loadNamespace(name)
+  state$new <- TRUE
+  routine("heed_interrupts", FALSE)
+  frame <- new.env()
+  frame$serve_request <- function() {
+    request <- frame$request
+    frame$request <- NULL # or an idle node would hold on to the arguments
+    get(paste0("serve_", request$kind))(request)
+  }
+  new_plan(quote(serve_request()), frame, list(quote(request)), isolated = FALSE)
+}
+
+serve_host <- function(request) Sys.info()[["nodename"]]
+
+# Returns the `value` and the `time` that it took, or the message of a `failure`.
+serve_call <- function(request) {
+  replaced <- state$new && !request$new
+  state$new <- FALSE
+  if (replaced) {
+    refuse("its R ended between calls. A new one has taken its place, without its variables")
+  }
+  started <- proc.time()
+  reply <- tryCatch(
+    list(value = call_interruptibly(request$fun, request$arguments)),
+    error = function(error) list(failure = conditionMessage(error)),
+    interrupt = function(interrupt) list(failure = "the call was interrupted")
+  )
+  c(reply, list(time = unclass(proc.time() - started)))
+}
+
+call_interruptibly <- function(fun, arguments) {
+  on.exit(routine("heed_interrupts", FALSE))
+  routine("heed_interrupts", TRUE)
+  do.call(fun, arguments, quote = TRUE, envir = new.env(parent = globalenv()))
+}
+
+# The `expression` captures output and conditions itself, but leaves `immediate` ones to us.
+serve_future <- function(request) {
+  rm(list = names(globalenv()), envir = globalenv())
+  if (request$gc) gc()
+  relay <- function(condition) {
+    if (inherits(condition, as.character(request$immediate))) {
+      routine("ask_session", list(kind = "condition", condition = condition), FALSE)
+      if (inherits(condition, "message")) tryInvokeRestart("muffleMessage")
+      if (inherits(condition, "warning")) tryInvokeRestart("muffleWarning")
+    }
+  }
+  withCallingHandlers(eval(request$expression, globalenv()), condition = relay)
+}
