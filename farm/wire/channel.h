@@ -11,12 +11,13 @@
 #include <stdatomic.h>
 
 #include "wire/records.h"
+#include "wire/task_progress.h"
 
 enum channel_descriptor {
     CHANNEL_SOCKET = 3,
     CHANNEL_MEMORY,
     CHANNEL_ROOM,     /* an eventfd: the supervisor has made room in the ring or read the output */
-    CHANNEL_LIFELINE, /* the keeper's: either side sees the other's end as end of file */
+    CHANNEL_LIFELINE, /* the keeper's, for its news; each side sees the other's end */
     CHANNEL_DESCRIPTORS,
 };
 
@@ -30,7 +31,11 @@ struct frame {
     uint64_t size;
     uint64_t serial;  /* of a batch */
     uint64_t attempt; /* of a batch's first task */
+
+    /* Of a job. */
     struct rules rules;
+    int64_t given;     /* nanoseconds since 1970 */
+    uint64_t lockstep; /* after each of this many tasks, wait until its result has been read */
 };
 
 /* The guest claims a batch's tasks one by one, by raising `next`. The supervisor takes unstarted
@@ -53,30 +58,41 @@ static inline struct claims claims_unpack(uint64_t word)
 
 enum attachment { DETACHED, IN_TERMINAL, UNDER_GDB };
 
+/* What is killed or removed must not be named by memory that a task can write, so the keeper sends
+ * this down the lifeline, whole, at each change. */
+struct keeper_news {
+    int32_t pid; /* the guest's */
+    bool ended;
+    int32_t wait_status;
+    char scratch[1024]; /* the guest's temporary folder, until it has been removed */
+};
+
+/* Flags are bytes, since a stray write would leave a bool with no valid value. */
 struct channel {
     /* Set by the supervisor before the start. */
     uint32_t threads;
     enum attachment attachment;
 
-    /* Set by the keeper. */
-    _Atomic int32_t pid;
-    _Atomic int32_t wait_status;
-    atomic_bool ended;
-    char scratch[1024]; /* the guest's temporary folder */
-
     /* Set by the guest. */
     alignas(64) _Atomic uint64_t head;
     _Atomic uint64_t current; /* the task that owns the output, or NO_TASK */
     _Atomic int64_t since;    /* when its own time began; 0 outside a task */
+    _Atomic uint64_t jobs_begun;
     _Atomic uint64_t jobs_ready;
-    atomic_bool waiting; /* for CHANNEL_ROOM */
-    atomic_bool over_memory;
-    atomic_bool retired;
+    atomic_uchar waiting;      /* for CHANNEL_ROOM */
+    atomic_uchar pipe_offered; /* over the socket; the supervisor clears it */
+    atomic_uchar over_memory;
+    atomic_uchar retired;
     _Atomic uint64_t claims[CLAIM_SLOTS];
+    _Atomic int64_t progress_since; /* the `since` of the task that the next three are about */
+    _Atomic double progress_from;
+    _Atomic double progress_done;
+    _Atomic double progress_total;
 
     /* Set by the supervisor. */
     alignas(64) _Atomic uint64_t tail;
     _Atomic uint64_t output_read;
+    atomic_uchar pipes_full; /* it can take no new one */
 
     alignas(64) uint8_t ring[RING_SIZE];
 };

@@ -121,6 +121,13 @@ void record_begin_question(struct buffer *report, enum record_kind kind,
 
 bool question_read(struct bytes record_body, struct question *question);
 
+/* Of the body of a TOPIC_CHECKPOINT; 0 if it is empty. */
+static inline uint64_t checkpoint_number(struct bytes checkpoint)
+{
+    struct cursor body = cursor_on(checkpoint);
+    return cursor_count(&body);
+}
+
 /* A job is its rules and its set-up, a value that tells the interpreter what to run. */
 struct rules {
     int64_t seed;

@@ -4,9 +4,15 @@
 /* What an interpreter can ask its master about, or tell it. Each topic says what its bytes hold. */
 
 enum topic {
-    TOPIC_CHECKPOINT, /* told: a task's state */
-    TOPIC_RESTORE,    /* asked: the task's latest state */
     TOPIC_SESSION,    /* asked or told: a value for a pool's R session, which answers with one */
+    TOPIC_CHECKPOINT, /* told: a count that rises with each of a task's checkpoints, and a state */
+    TOPIC_RESTORE,    /* asked: the bytes of the task's latest checkpoint */
+    TOPIC_STARTED,    /* told: a struct start_interval, when the job's set-up is done */
+
+    /* The supervisor tells these in the interpreter's stead. */
+    TOPIC_RUNNING,           /* a struct task_progress, for a task that takes a while */
+    TOPIC_SLOW_START,        /* what the interpreter is busy with, as the end of a sentence */
+    TOPIC_INTERPRETER_ENDED, /* nothing */
 
     TOPICS,
 };

@@ -6,26 +6,20 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "guest/output.h"
+#include "guest/ring.h"
 
-/* In nanoseconds. A shorter task cannot have made a system call to print, or filled much memory. */
-enum { MAY_HAVE_PRINTED = 4000, MAY_HAVE_GROWN = 1000000 };
+/* In nanoseconds. A shorter task cannot have made a system call to print, started a process, or
+ * filled much memory. */
+enum { MAY_HAVE_PRINTED = 4000, MAY_HAVE_FORKED = 100000, MAY_HAVE_GROWN = 1000000 };
 
 static bool forked;
-
-static _Noreturn void give_up(const char *why)
-{
-    fprintf(stderr, "%s\n", why);
-    _exit(1);
-}
 
 static void leave_channel(void)
 {
@@ -45,85 +39,12 @@ void guest_open(struct guest *guest)
     struct channel *channel =
         mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_MEMORY, 0);
     if (channel == MAP_FAILED)
-        give_up("This program is for rankfarm's own use.");
+        guest_give_up("This program is for rankfarm's own use.");
     for (int fd = CHANNEL_SOCKET; fd <= CHANNEL_ROOM; fd++)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
     pthread_atfork(NULL, NULL, leave_channel);
     setvbuf(stdout, NULL, _IONBF, 0);
-    *guest = (struct guest){.channel = channel};
-}
-
-static void announce(struct guest *guest)
-{
-    send(CHANNEL_SOCKET, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
-    guest->announced = guest->head;
-}
-
-/* The caller sets `waiting`, checks its condition again, and only then calls this. */
-static void await_host(struct guest *guest)
-{
-    eventfd_t count;
-    announce(guest);
-    if (eventfd_read(CHANNEL_ROOM, &count) != 0 && errno != EINTR)
-        give_up("A task closed the interpreter's channel.");
-}
-
-static void write_ring(struct guest *guest, struct bytes bytes)
-{
-    struct channel *channel = guest->channel;
-    while (bytes.size > 0) {
-        const size_t at = guest->head % RING_SIZE;
-        const uint64_t tail = atomic_load_explicit(&channel->tail, memory_order_acquire);
-        size_t size = RING_SIZE - (guest->head - tail);
-        if (size == 0) {
-            channel->waiting = true;
-            if (channel->tail == tail)
-                await_host(guest);
-            continue;
-        }
-        size = size < RING_SIZE - at ? size : RING_SIZE - at;
-        size = size < bytes.size ? size : bytes.size;
-        memcpy(channel->ring + at, bytes.data, size);
-        guest->head += size;
-        atomic_store_explicit(&channel->head, guest->head, memory_order_release);
-        bytes = (struct bytes){bytes.data + size, bytes.size - size};
-    }
-}
-
-static void write_staged(struct guest *guest)
-{
-    if (guest->staging.failed)
-        give_up("The interpreter ran out of memory.");
-    write_ring(guest, buffer_bytes(&guest->staging));
-    guest->staging.size = 0;
-}
-
-static int unread_output(void)
-{
-    int size = 0;
-    return ioctl(STDERR_FILENO, FIONREAD, &size) == 0 ? size : 0;
-}
-
-/* The supervisor gives what it reads from the pipe to the current task, so that must not change
- * until the pipe has been read. A NUL ends a last line that had no newline. */
-static void settle_output(struct guest *guest)
-{
-    struct channel *channel = guest->channel;
-    if (channel->attachment != DETACHED ||
-        (!guest->printed && unread_output() == 0 && channel->output_read == guest->output_seen))
-        return;
-    guest->printed = false;
-    if (write(STDERR_FILENO, "", 1) != 1)
-        return;
-    /* Counted, since a task's child process may go on printing. */
-    const uint64_t enough = (uint64_t)unread_output() + channel->output_read;
-    for (;;) {
-        channel->waiting = true;
-        if (unread_output() == 0 || channel->output_read >= enough)
-            break;
-        await_host(guest);
-    }
-    guest->output_seen = channel->output_read;
+    *guest = (struct guest){.channel = channel, .captured = channel->attachment == DETACHED};
 }
 
 static long peak_memory(void)
@@ -160,7 +81,7 @@ static bool receive(uint8_t *into, size_t size)
 static bool receive_body(struct buffer *body, size_t size)
 {
     if (!buffer_reserve(body, size) || body->failed)
-        give_up("The interpreter ran out of memory.");
+        guest_give_up("The interpreter ran out of memory.");
     body->size += size;
     return receive(body->data + body->size - size, size);
 }
@@ -180,7 +101,7 @@ static bool receive_frame(struct guest *guest)
     buffer_add_bytes(body, cursor_take(&early, frame->size));
     buffer_drop(&guest->early, guest->early.size - early.left);
     if (body->failed)
-        give_up("The interpreter ran out of memory.");
+        guest_give_up("The interpreter ran out of memory.");
     return true;
 }
 
@@ -216,12 +137,15 @@ enum guest_event guest_next(struct guest *guest)
         guest->tasks.left = 0;
         guest->channel->current = NO_TASK;
         if (guest->announced != guest->head)
-            announce(guest);
+            ring_announce(guest);
         if (!receive_frame(guest))
             return GUEST_END;
         if (guest->frame.kind == FRAME_JOB) {
             guest->rules = guest->frame.rules;
             guest->tasks_run = 0;
+            guest->lockstep = guest->frame.lockstep;
+            guest->job_given = guest->frame.given;
+            guest->channel->jobs_begun++;
             guest->peak_before = guest->channel->jobs_ready > 0 ? peak_memory() : 0;
             return GUEST_JOB;
         }
@@ -231,25 +155,40 @@ enum guest_event guest_next(struct guest *guest)
     }
 }
 
+/* The serial is the time, which no earlier interpreter of this rank can have used. */
+static void write_question(struct guest *guest, enum record_kind kind, enum topic topic,
+                           struct bytes body)
+{
+    const struct question question = {kind == RECORD_QUESTION ? (uint64_t)clock_nanoseconds() : 0,
+                                      guest->in_task ? guest->task.id : NO_TASK, topic, body};
+    record_begin_question(&guest->staging, kind, &question);
+    ring_write_staged(guest);
+    ring_write(guest, body);
+}
+
 void guest_ready(struct guest *guest)
 {
     if (forked)
         _exit(0);
     buffer_clear(&guest->setup);
     buffer_clear(&guest->answer);
-    settle_output(guest);
+    output_settle(guest);
+    output_leave_children(guest);
     check_memory(guest);
+    const struct start_interval start = {guest->job_given, (int64_t)(clock_calendar() * 1e9)};
+    write_question(guest, RECORD_NOTE, TOPIC_STARTED,
+                   (struct bytes){(const uint8_t *)&start, sizeof start});
     guest->channel->jobs_ready++;
     if (poll(&(struct pollfd){CHANNEL_SOCKET, POLLIN, 0}, 1, 0) == 0)
-        announce(guest);
+        ring_announce(guest);
 }
 
 void guest_refuse(struct guest *guest, const char *why)
 {
     if (!forked) {
-        settle_output(guest);
+        output_settle(guest);
         record_put(&guest->staging, RECORD_FAILED, bytes_of(why), (struct bytes){0});
-        write_staged(guest);
+        ring_write_staged(guest);
     }
     _exit(1);
 }
@@ -267,18 +206,23 @@ void guest_finish(struct guest *guest, struct outcome *outcome)
 
     const bool may_wait = guest->printed || outcome->nanoseconds > MAY_HAVE_PRINTED;
     if (may_wait)
-        settle_output(guest);
+        output_settle(guest);
+    if (outcome->nanoseconds > MAY_HAVE_FORKED)
+        output_leave_children(guest);
     if (outcome->nanoseconds > MAY_HAVE_GROWN)
         check_memory(guest);
     record_begin_result(&guest->staging, guest->task.id, outcome);
-    write_staged(guest);
-    write_ring(guest, outcome->value);
+    ring_write_staged(guest);
+    ring_write(guest, outcome->value);
     if (guest->answer.size > 0)
         buffer_clear(&guest->answer);
+    if (guest->long_task.used)
+        guest->long_task = (struct long_task){0};
     guest->in_task = false;
-    guest->tasks_run++;
+    if (guest->tasks_run++ < guest->lockstep)
+        ring_flush(guest);
     if (guest->head - guest->announced > RING_SIZE / 4)
-        announce(guest);
+        ring_announce(guest);
     if (may_wait || guest->announced > guest->head - outcome->value.size - OUTCOME_HEAD_MOST)
         guest->now =
             clock_nanoseconds(); /* waiting for the supervisor is not the next task's time */
@@ -286,32 +230,21 @@ void guest_finish(struct guest *guest, struct outcome *outcome)
 
 void guest_log(struct guest *guest, struct bytes text)
 {
-    if (forked || guest->channel->attachment != DETACHED) {
+    if (forked || !guest->captured) {
         file_write_all(STDERR_FILENO, text);
         return;
     }
-    settle_output(guest);
+    output_settle(guest);
     record_put_numbered(&guest->staging, RECORD_OUTPUT, guest->channel->current, text);
-    write_staged(guest);
-}
-
-/* The serial is the time, which no earlier interpreter of this rank can have used. */
-static void send_question(struct guest *guest, enum record_kind kind, enum topic topic,
-                          struct bytes body)
-{
-    const struct question question = {kind == RECORD_QUESTION ? (uint64_t)clock_nanoseconds() : 0,
-                                      guest->in_task ? guest->task.id : NO_TASK, topic, body};
-    record_begin_question(&guest->staging, kind, &question);
-    write_staged(guest);
-    write_ring(guest, body);
-    announce(guest);
+    ring_write_staged(guest);
 }
 
 struct bytes guest_ask(struct guest *guest, enum topic topic, struct bytes body)
 {
     if (forked)
         return (struct bytes){0};
-    send_question(guest, RECORD_QUESTION, topic, body);
+    write_question(guest, RECORD_QUESTION, topic, body);
+    ring_announce(guest);
     buffer_clear(&guest->answer);
     for (struct frame frame; receive((uint8_t *)&frame, sizeof frame);) {
         const bool answer = frame.kind == FRAME_ANSWER;
@@ -322,13 +255,15 @@ struct bytes guest_ask(struct guest *guest, enum topic topic, struct bytes body)
         if (answer)
             return buffer_bytes(&guest->answer);
     }
-    give_up("The interpreter's channel closed while it waited for an answer.");
+    guest_give_up("The interpreter's channel closed while it waited for an answer.");
 }
 
 void guest_tell(struct guest *guest, enum topic topic, struct bytes body)
 {
-    if (!forked)
-        send_question(guest, RECORD_NOTE, topic, body);
+    if (forked)
+        return;
+    write_question(guest, RECORD_NOTE, topic, body);
+    ring_announce(guest);
 }
 
 void guest_report_source(struct guest *guest, const char *name, const char *path)
@@ -339,7 +274,7 @@ void guest_report_source(struct guest *guest, const char *name, const char *path
     put_counted(&body, bytes_of(path));
     if (!forked && file_read(path, &body, &error)) {
         record_put(&guest->staging, RECORD_SOURCED, buffer_bytes(&body), (struct bytes){0});
-        write_staged(guest);
+        ring_write_staged(guest);
     }
     buffer_free(&body);
 }

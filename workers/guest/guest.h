@@ -10,32 +10,7 @@
  *
  * These functions end the process if the rank has gone or memory has run out. */
 
-#include "wire/channel.h"
-
-struct guest {
-    struct channel *channel;
-    struct rules rules;
-    struct buffer setup; /* from GUEST_JOB until guest_ready */
-    struct task task;
-    bool in_task;
-    bool printed; /* set it on writing to descriptor 1 or 2, for exact attribution */
-
-    /* The rest is private. */
-    struct frame frame;
-    struct buffer batch;
-    struct cursor tasks;
-    uint32_t index;
-    struct buffer staging;
-    struct buffer early; /* frames that arrived ahead of an answer */
-    struct buffer answer;
-    uint64_t head;
-    uint64_t announced;
-    uint64_t output_seen;
-    int64_t now;
-    int64_t calendar_offset;
-    uint64_t tasks_run;
-    long peak_before; /* resident KiB, before this job */
-};
+#include "guest/state.h"
 
 enum guest_event { GUEST_JOB, GUEST_TASK, GUEST_END };
 
@@ -58,6 +33,12 @@ struct bytes guest_ask(struct guest *guest, enum topic topic, struct bytes body)
 
 /* Tells the master at once, and does not wait. A fork tells nothing. */
 void guest_tell(struct guest *guest, enum topic topic, struct bytes body);
+
+/* For a long task. Outside a task, and in a fork, these do nothing. guest_restore gives the state
+ * that an earlier attempt saved, which is valid as an answer is, or else nothing. */
+void guest_checkpoint(struct guest *guest, struct bytes state);
+struct bytes guest_restore(struct guest *guest);
+void guest_progress(struct guest *guest, double done, double total);
 
 void guest_report_source(struct guest *guest, const char *name, const char *path);
 

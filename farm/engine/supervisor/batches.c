@@ -1,13 +1,21 @@
 #include "engine/supervisor/batches.h"
 
-static _Atomic uint64_t *slot_of(struct channel *channel, const struct batch *batch)
+static size_t slot_of(const struct batch *batch)
 {
-    return &channel->claims[batch->serial % CLAIM_SLOTS];
+    return batch->serial % CLAIM_SLOTS;
+}
+
+static struct cursor unfinished_tasks(const struct batch *batch)
+{
+    struct cursor cursor = cursor_on(buffer_bytes(&batch->tasks));
+    cursor_take(&cursor, batch->finished_size);
+    return cursor;
 }
 
 static void remove_batch(struct batches *batches, size_t index)
 {
     buffer_free(&batches->held[index].tasks);
+    buffer_free(&batches->held[index].attempts.checkpoint);
     batches->count--;
     memmove(&batches->held[index], &batches->held[index + 1],
             (batches->count - index) * sizeof *batches->held);
@@ -16,7 +24,7 @@ static void remove_batch(struct batches *batches, size_t index)
 static bool slot_is_taken(const struct batches *batches, uint32_t serial)
 {
     for (size_t i = 0; i < batches->count; i++)
-        if (batches->held[i].serial % CLAIM_SLOTS == serial % CLAIM_SLOTS)
+        if (slot_of(&batches->held[i]) == serial % CLAIM_SLOTS)
             return true;
     return false;
 }
@@ -31,50 +39,119 @@ bool batches_add(struct batches *batches, struct buffer *tasks, uint64_t count)
         batches->serial++;
     while (slot_is_taken(batches, batches->serial));
     batches->held[batches->count++] =
-        (struct batch){*tasks, (uint32_t)count, .attempt = 1, .serial = batches->serial};
+        (struct batch){*tasks, (uint32_t)count, .serial = batches->serial};
     *tasks = (struct buffer){0};
     return true;
 }
 
-void batches_offer(struct batches *batches, struct channel *channel, struct buffer *frames)
+void batches_offer(struct batches *batches, struct channel *channel, struct feed *feed)
 {
     for (struct batch *batch = batches->held; batch < batches->held + batches->count; batch++) {
         if (batch->offered)
             continue;
         batch->offered = true;
-        *slot_of(channel, batch) = claims_pack((struct claims){batch->serial, 0, batch->count});
-        const struct frame frame = {
-            FRAME_BATCH, batch->tasks.size, batch->serial, batch->attempt, {0}};
-        buffer_add(frames, &frame, sizeof frame);
-        buffer_add_bytes(frames, buffer_bytes(&batch->tasks));
+        channel->claims[slot_of(batch)] =
+            claims_pack((struct claims){batch->serial, 0, batch->count});
+        const struct frame frame = {FRAME_BATCH, .serial = batch->serial,
+                                    .attempt = batch->attempts.lost + 1};
+        feed_add(feed, frame, buffer_bytes(&batch->tasks));
     }
 }
 
-bool batches_finish_one(struct batches *batches)
+bool batches_match(const struct batches *batches, const struct channel *channel)
 {
-    if (batches->count == 0 || ++batches->held[0].finished < batches->held[0].count)
-        return false;
-    remove_batch(batches, 0);
+    for (const struct batch *batch = batches->held; batch < batches->held + batches->count;
+         batch++) {
+        const struct claims claims = claims_unpack(channel->claims[slot_of(batch)]);
+        if (batch->offered &&
+            (claims.serial != (batch->serial & 0xffff) || claims.limit != batch->count ||
+             claims.next > claims.limit || claims.next < batch->finished))
+            return false;
+    }
     return true;
 }
 
-/* A task that has crashed stays here, with its count of attempts. */
-static uint32_t count_started(const struct batch *batch, struct channel *channel)
+uint64_t batches_unfinished(const struct batches *batches)
 {
-    const uint32_t claimed = batch->offered ? claims_unpack(*slot_of(channel, batch)).next : 0;
-    return claimed == 0 && batch->attempt > 1 ? 1 : claimed;
+    uint64_t total = 0;
+    for (size_t i = 0; i < batches->count; i++)
+        total += batches->held[i].count - batches->held[i].finished;
+    return total;
+}
+
+bool batches_hold(const struct batches *batches, uint64_t id)
+{
+    for (const struct batch *batch = batches->held; batch < batches->held + batches->count;
+         batch++) {
+        struct cursor cursor = unfinished_tasks(batch);
+        struct task task;
+        for (uint32_t i = batch->finished; i < batch->count && task_read(&cursor, &task); i++)
+            if (task.id == id)
+                return true;
+    }
+    return false;
+}
+
+uint64_t batches_first_id(const struct batches *batches)
+{
+    if (batches->count == 0)
+        return NO_TASK;
+    struct cursor cursor = unfinished_tasks(&batches->held[0]);
+    return cursor_count(&cursor);
+}
+
+bool batches_finish(struct batches *batches, uint64_t id)
+{
+    if (batches->count == 0)
+        return false;
+    struct batch *batch = &batches->held[0];
+    struct cursor cursor = unfinished_tasks(batch);
+    struct task task;
+    if (!task_read(&cursor, &task) || task.id != id)
+        return false;
+    batch->finished_size = batch->tasks.size - cursor.left;
+    if (batch->attempts.checkpoint.data)
+        buffer_free(&batch->attempts.checkpoint);
+    batch->attempts = (struct attempts){0};
+    if (++batch->finished == batch->count)
+        remove_batch(batches, 0);
+    return true;
+}
+
+void batches_keep_checkpoint(struct batches *batches, struct bytes checkpoint)
+{
+    struct attempts *attempts = &batches->held[0].attempts;
+    if (checkpoint_number(checkpoint) <= checkpoint_number(buffer_bytes(&attempts->checkpoint)))
+        return;
+    attempts->checkpoint.size = 0;
+    buffer_add_bytes(&attempts->checkpoint, checkpoint);
+    attempts->lost_in_a_row = 0;
+}
+
+/* A task that has crashed counts as started, so that it stays here with its attempts. */
+static uint32_t count_started(const struct batch *batch, uint64_t word)
+{
+    const uint32_t least = batch->finished + (batch->attempts.lost > 0);
+    const uint32_t claimed = claims_unpack(word).next;
+    return claimed < least ? least : claimed > batch->count ? batch->count : claimed;
+}
+
+static uint64_t load_claims(const struct batch *batch, const struct channel *channel)
+{
+    return channel && batch->offered ? channel->claims[slot_of(batch)] : 0;
 }
 
 static uint32_t take_back(struct batch *batch, struct channel *channel, uint64_t most)
 {
     for (;;) {
-        uint64_t word = batch->offered ? *slot_of(channel, batch) : 0;
+        uint64_t word = load_claims(batch, channel);
         struct claims claims = claims_unpack(word);
-        const uint32_t unstarted = batch->count - count_started(batch, channel);
+        const uint32_t unstarted = batch->count - count_started(batch, word);
         const uint32_t taken = most < unstarted ? (uint32_t)most : unstarted;
         claims.limit = batch->count - taken;
-        if (!batch->offered ||
-            atomic_compare_exchange_strong(slot_of(channel, batch), &word, claims_pack(claims))) {
+        if (!channel || !batch->offered ||
+            atomic_compare_exchange_strong(&channel->claims[slot_of(batch)], &word,
+                                           claims_pack(claims))) {
             batch->count -= taken;
             return taken;
         }
@@ -90,8 +167,9 @@ static uint64_t take_back_last(struct batches *batches, struct channel *channel,
     for (size_t i = batches->count; i-- > 0 && total < most;)
         total += taken[i] = take_back(&batches->held[i], channel, most - total);
     for (size_t i = 0; i < batches->count; i++) {
-        struct cursor cursor = cursor_on(buffer_bytes(&batches->held[i].tasks));
-        task_skip(&cursor, batches->held[i].count);
+        const struct batch *batch = &batches->held[i];
+        struct cursor cursor = unfinished_tasks(batch);
+        task_skip(&cursor, batch->count - batch->finished);
         buffer_add_bytes(tasks, task_skip(&cursor, taken[i]));
     }
     for (size_t i = batches->count; i-- > 0;)
@@ -101,37 +179,28 @@ static uint64_t take_back_last(struct batches *batches, struct channel *channel,
 }
 
 void batches_recall(struct batches *batches, struct channel *channel, uint64_t most,
-                    struct buffer *report)
+                    struct outbox *outbox)
 {
     uint64_t left = 1; /* the task that is running, or is about to */
-    for (size_t i = 0; i < batches->count; i++)
-        left += batches->held[i].count - count_started(&batches->held[i], channel);
-    most = most < left / 2 ? most : left / 2;
+    for (const struct batch *batch = batches->held; batch < batches->held + batches->count; batch++)
+        left += batch->count - count_started(batch, load_claims(batch, channel));
 
     struct buffer tasks = {0};
-    const uint64_t total = take_back_last(batches, channel, most, &tasks);
-    record_put_numbered(report, RECORD_RETURNED, total, buffer_bytes(&tasks));
-    report->failed |= tasks.failed;
+    const uint64_t total =
+        take_back_last(batches, channel, most < left / 2 ? most : left / 2, &tasks);
+    outbox->records.failed |= tasks.failed;
+    outbox_add_numbered(outbox, RECORD_RETURNED, total, buffer_bytes(&tasks));
     buffer_free(&tasks);
-}
-
-bool batches_hold(const struct batches *batches, uint64_t id)
-{
-    for (const struct batch *batch = batches->held; batch < batches->held + batches->count;
-         batch++) {
-        struct cursor cursor = cursor_on(buffer_bytes(&batch->tasks));
-        struct task task;
-        for (uint32_t i = 0; i < batch->count && task_read(&cursor, &task); i++)
-            if (task.id == id && i >= batch->finished)
-                return true;
-    }
-    return false;
 }
 
 /* Tasks can only be taken from a batch's end, so all unstarted ones are, and the others among them
  * become a new batch. */
 bool batches_withdraw(struct batches *batches, struct channel *channel, uint64_t id)
 {
+    if (!channel && batches_finish(batches, id)) {
+        batches_rewind(batches);
+        return true;
+    }
     if (!batches_hold(batches, id))
         return false;
     struct buffer unstarted = {0}, kept = {0};
@@ -145,49 +214,26 @@ bool batches_withdraw(struct batches *batches, struct channel *channel, uint64_t
             count++;
         }
     }
-    if (count > 0)
-        batches_add(batches, &kept, count);
+    batches_add(batches, &kept, count);
     buffer_free(&unstarted);
     return count < total;
 }
 
-static void drop_tasks(struct batch *batch, uint32_t count)
+bool batches_first_is_claimed(const struct batches *batches, const struct channel *channel)
 {
-    if (count == 0)
-        return;
-    struct cursor cursor = cursor_on(buffer_bytes(&batch->tasks));
-    buffer_drop(&batch->tasks, task_skip(&cursor, count).size);
-    batch->count -= count;
-    batch->finished = 0;
-    batch->attempt = 1;
+    const struct batch *first = &batches->held[0];
+    return batches->count > 0 && claims_unpack(load_claims(first, channel)).next > first->finished;
 }
 
-bool batches_rewind(struct batches *batches, const struct channel *channel)
+void batches_rewind(struct batches *batches)
 {
-    if (batches->count == 0)
-        return false;
-    struct batch *first = &batches->held[0];
-    const struct claims claims = claims_unpack(channel->claims[first->serial % CLAIM_SLOTS]);
-    const bool begun = first->offered && claims.next > first->finished;
-    drop_tasks(first, first->finished);
-    for (size_t i = 0; i < batches->count; i++)
-        batches->held[i].offered = false;
-    return begun;
-}
-
-uint64_t batches_first_id(const struct batches *batches)
-{
-    struct cursor cursor = cursor_on(buffer_bytes(&batches->held[0].tasks));
-    struct task task;
-    task_read(&cursor, &task);
-    return task.id;
-}
-
-void batches_drop_first(struct batches *batches)
-{
-    drop_tasks(&batches->held[0], 1);
-    if (batches->held[0].count == 0)
-        remove_batch(batches, 0);
+    for (struct batch *batch = batches->held; batch < batches->held + batches->count; batch++) {
+        if (batch->finished > 0)
+            buffer_drop(&batch->tasks, batch->finished_size);
+        batch->count -= batch->finished;
+        batch->finished_size = batch->finished = 0;
+        batch->offered = false;
+    }
 }
 
 void batches_clear(struct batches *batches)

@@ -1,395 +1,388 @@
-#include <errno.h>
-#include <math.h>
-#include <poll.h>
-#include <stdlib.h>
-#include <sys/socket.h>
+/* A supervisor is always in one of these states:
+ *
+ *     ABSENT    There is no interpreter. One is started as soon as a job needs it.
+ *     IDLE      The interpreter has no job.
+ *     STARTING  It is running the job's set-up, and before that perhaps R's own start.
+ *     SERVING   It runs the job's tasks as they come.
+ *     RETIRING  It has run its share of tasks (rules.recycle), and should exit.
+ *     KILLED    It passed a limit, or is not wanted, and its keeper is ending it.
+ *     ENDED     It has ended, and blame.c has said whose fault that was.
+ *     HOLDING   A failure is held back a moment, in case the whole job is being stopped.
+ *     FAILED    The job cannot run here, and the report says so.
+ *
+ *     ABSENT, IDLE -> STARTING -> SERVING -> RETIRING -> KILLED -> ENDED -> HOLDING -> ABSENT
+ *
+ * Of those from SERVING to HOLDING, all but ENDED may be skipped. The end of a job leads back to
+ * IDLE or ABSENT.
+ *
+ * interpreter.c gathers the facts, next_state() chooses from them and changes nothing, and enter()
+ * does what a state calls for. */
 
-#include "base/clock.h"
-#include "engine/supervisor/state.h"
 #include "engine/supervisor/supervisor.h"
 
-/* A report is due at the end of a batch, at this size, or at this age, which bounds the finished
- * work that a killed run loses. */
-enum { REPORT_SIZE = 1 << 20 };
-static const double report_age = 0.1;
+#include <math.h>
+#include <stdlib.h>
 
-static const double memory_interval = 0.02;
+#include "base/clock.h"
+#include "engine/supervisor/blame.h"
+#include "engine/supervisor/requests.h"
 
-static bool is_alive(const struct supervisor *supervisor)
+enum state { ABSENT, IDLE, STARTING, SERVING, RETIRING, KILLED, ENDED, HOLDING, FAILED };
+
+static const double usual_patience = 20;
+
+struct supervisor {
+    enum state state;
+    double seconds; /* in this state, as interpreter_tick counts them */
+    double patience;
+    struct supervisor_options options;
+
+    bool in_job;
+    bool job_failed;
+    struct rules rules;
+    struct bytes setup;
+    struct batches batches;
+    struct outbox outbox;
+    struct requests requests;
+
+    struct interpreter interpreter;
+    double reminder_due;
+    struct ending ending;
+    struct blame blame;
+};
+
+static bool has_interpreter(const struct supervisor *supervisor)
 {
-    return supervisor->process.channel != NULL;
+    return supervisor->interpreter.process.channel != NULL;
 }
 
-static bool is_mid_record(const struct supervisor *supervisor)
-{
-    return supervisor->report.size > supervisor->whole;
-}
+/* Choosing a state. */
 
-static bool is_full(const struct supervisor *supervisor)
+static double seconds_to_timeout(const struct supervisor *supervisor)
 {
-    return supervisor->whole >= REPORT_SIZE;
-}
-
-void supervisor_reported(struct supervisor *supervisor, bool urgent)
-{
-    if (supervisor->whole == 0)
-        supervisor->report_due = clock_seconds() + report_age;
-    if (urgent)
-        supervisor->report_due = 0;
-    supervisor->whole = supervisor->report.size;
-}
-
-static void give_job(struct supervisor *supervisor)
-{
-    const struct frame frame = {FRAME_JOB, supervisor->setup.size, .rules = supervisor->rules};
-    buffer_add(&supervisor->frames, &frame, sizeof frame);
-    supervisor->setup_at = supervisor->frames.size;
-    supervisor->setup_left = supervisor->setup.size;
-    supervisor->jobs_given++;
-}
-
-static bool start(struct supervisor *supervisor, struct error *error)
-{
-    const struct supervisor_options *options = &supervisor->options;
-    if (!process_start(&supervisor->process, options->program ? options->program : "rankfarm-r",
-                       options->threads ? options->threads : 1, options->attachment, error))
-        return false;
-    supervisor->jobs_given = 0;
-    supervisor->deaf = false;
-    supervisor->sentence = NOT_KILLED;
-    supervisor->capture.last[0] = '\0';
-    if (supervisor->in_job)
-        give_job(supervisor);
-    return true;
-}
-
-static bool is_feeding(const struct supervisor *supervisor)
-{
-    return !supervisor->deaf && (supervisor->frames.size > 0 || supervisor->setup_left > 0);
-}
-
-static void feed(struct supervisor *supervisor)
-{
-    batches_offer(&supervisor->batches, supervisor->process.channel, &supervisor->frames);
-    while (is_feeding(supervisor)) {
-        const size_t end =
-            supervisor->setup_left > 0 ? supervisor->setup_at : supervisor->frames.size;
-        const bool setup = supervisor->frames_sent == end && supervisor->setup_left > 0;
-        const struct bytes part =
-            setup ? (struct bytes){supervisor->setup.data + supervisor->setup.size -
-                                       supervisor->setup_left,
-                                   supervisor->setup_left}
-                  : (struct bytes){supervisor->frames.data + supervisor->frames_sent,
-                                   end - supervisor->frames_sent};
-        const ssize_t sent =
-            send(supervisor->process.socket, part.data, part.size, MSG_DONTWAIT | MSG_NOSIGNAL);
-        if (sent < 0) {
-            supervisor->deaf = errno != EAGAIN && errno != EINTR;
-            return;
-        }
-        if (setup)
-            supervisor->setup_left -= (size_t)sent;
-        else
-            supervisor->frames_sent += (size_t)sent;
-        if (supervisor->frames_sent == supervisor->frames.size && supervisor->setup_left == 0) {
-            buffer_clear(&supervisor->frames);
-            supervisor->frames_sent = 0;
-        }
-    }
-}
-
-static void count_records(struct supervisor *supervisor)
-{
-    struct buffer *report = &supervisor->report;
-    struct cursor cursor = cursor_on(
-        (struct bytes){report->data + supervisor->whole, report->size - supervisor->whole});
-    size_t left = cursor.left;
-    bool urgent = false;
-    for (struct record record; record_read(&cursor, &record); left = cursor.left) {
-        if (record.kind == RECORD_RESULT) {
-            urgent |= batches_finish_one(&supervisor->batches);
-            supervisor->vain_starts = 0;
-        } else if (record.kind == RECORD_QUESTION || record.kind == RECORD_NOTE) {
-            struct question question;
-            if (question_read(record.body, &question) && question.serial != 0)
-                supervisor->question = question.serial;
-            urgent = true;
-        } else if (record.kind == RECORD_FAILED) {
-            urgent = supervisor->broken = true;
-        }
-    }
-    if (report->size - left > supervisor->whole) {
-        supervisor_reported(supervisor, urgent);
-        supervisor->whole -= left;
-    }
-}
-
-static bool drain_ring(struct supervisor *supervisor)
-{
-    struct channel *channel = supervisor->process.channel;
-    const uint64_t tail = channel->tail;
-    const uint64_t size = channel->head - tail;
-    if (size == 0 || size > RING_SIZE || !buffer_reserve(&supervisor->report, size))
-        return false;
-    const size_t at = tail % RING_SIZE;
-    const size_t first = size < RING_SIZE - at ? size : RING_SIZE - at;
-    buffer_add(&supervisor->report, channel->ring + at, first);
-    buffer_add(&supervisor->report, channel->ring, size - first);
-    channel->tail = tail + size;
-    process_wake(&supervisor->process);
-    count_records(supervisor);
-    return true;
-}
-
-static bool listen_to_guest(struct supervisor *supervisor)
-{
-    uint8_t bells[256];
-    const ssize_t rung = recv(supervisor->process.socket, bells, sizeof bells, MSG_DONTWAIT);
-    supervisor->deaf |= rung == 0 || (rung < 0 && errno != EAGAIN && errno != EINTR);
-    if (is_full(supervisor))
-        return false;
-    const bool drained = drain_ring(supervisor);
-    if (is_mid_record(supervisor) ||
-        !capture_read(&supervisor->capture, &supervisor->process, &supervisor->report))
-        return drained && (rung > 0 || is_mid_record(supervisor));
-    supervisor_reported(supervisor, false);
-    return true;
-}
-
-static double seconds_to_timeout(const struct supervisor *supervisor, int64_t since)
-{
-    if (supervisor->rules.timeout <= 0 || supervisor->sentence != NOT_KILLED)
+    if (supervisor->state != SERVING || supervisor->rules.timeout <= 0)
         return INFINITY;
+    const struct interpreter *interpreter = &supervisor->interpreter;
     return supervisor->rules.timeout -
-           (since > 0 ? (double)(clock_nanoseconds() - since) * 1e-9 : 0);
+           (interpreter->task == NO_TASK ? 0 : interpreter->task_seconds);
 }
 
-static void enforce_rules(struct supervisor *supervisor)
+static enum end_cause cause_to_kill(const struct supervisor *supervisor)
 {
-    const int64_t since = supervisor->process.channel->since;
-    if (!supervisor->in_job || supervisor->sentence != NOT_KILLED)
+    const struct interpreter *interpreter = &supervisor->interpreter;
+    const enum state state = supervisor->state;
+    if (interpreter->damaged)
+        return END_DAMAGE;
+    if (supervisor->requests.cancel_is_running ||
+        (state == RETIRING && supervisor->seconds > supervisor->patience / 4))
+        return END_UNWANTED;
+    if (seconds_to_timeout(supervisor) <= 0)
+        return END_TIMEOUT;
+    if (supervisor->rules.memory > 0 && interpreter->resident > supervisor->rules.memory)
+        return END_MEMORY;
+    if (state == SERVING && interpreter->quiet_seconds > supervisor->patience &&
+        supervisor->options.attachment == DETACHED)
+        return END_STUCK;
+    return END_ITS_OWN;
+}
+
+static enum state next_live_state(const struct supervisor *supervisor)
+{
+    const struct interpreter *interpreter = &supervisor->interpreter;
+    const enum state state = supervisor->state;
+    if (state == STARTING && interpreter_is_ready(interpreter))
+        return SERVING;
+    if (interpreter->ended)
+        return ENDED;
+    if (state == KILLED || cause_to_kill(supervisor) != END_ITS_OWN)
+        return KILLED;
+    if (state == IDLE && supervisor->in_job)
+        return STARTING;
+    if (state == SERVING && supervisor->rules.recycle > 0 && interpreter->process.channel->retired)
+        return RETIRING;
+    return state;
+}
+
+static enum state next_state(const struct supervisor *supervisor)
+{
+    const struct blame *blame = &supervisor->blame;
+    if (supervisor->job_failed || supervisor->interpreter.refused)
+        return FAILED;
+    switch (supervisor->state) {
+    case ABSENT: {
+        /* With no task yet, someone may be waiting to see the set-up run. */
+        const bool wanted = supervisor->batches.count > 0 || !supervisor->ending.was_ready;
+        return supervisor->in_job && wanted && supervisor->requests.cancels.size == 0 ? STARTING
+                                                                                      : ABSENT;
+    }
+    case ENDED:
+        return blame->due > 0 ? HOLDING : ABSENT;
+    case HOLDING:
+        return clock_seconds() < blame->due ? HOLDING : ABSENT;
+    default:
+        return next_live_state(supervisor);
+    }
+}
+
+/* Acting on a state. */
+
+static void remove_interpreter(struct supervisor *supervisor, struct ending ending)
+{
+    struct interpreter *interpreter = &supervisor->interpreter;
+    if (!has_interpreter(supervisor))
         return;
-    if (since > 0 && seconds_to_timeout(supervisor, since) <= 0) {
-        supervisor->sentence = KILLED_FOR_TIME;
-        supervisor->sentenced_since = since;
-    } else if (supervisor->rules.memory > 0 && clock_seconds() >= supervisor->next_memory_check) {
-        supervisor->next_memory_check = clock_seconds() + memory_interval;
-        if (process_resident_bytes(&supervisor->process) > supervisor->rules.memory)
-            supervisor->sentence = KILLED_FOR_MEMORY;
+    interpreter_finish(interpreter, &supervisor->batches, &supervisor->outbox);
+    supervisor->job_failed |= interpreter->refused;
+    ending.was_ready |= interpreter_is_ready(interpreter);
+    if (supervisor->in_job) {
+        blame_assign(&supervisor->blame, ending, interpreter, &supervisor->rules,
+                     &supervisor->batches, &supervisor->outbox);
+        outbox_add_note(&supervisor->outbox, NO_TASK, TOPIC_INTERPRETER_ENDED, (struct bytes){0});
     }
-    if (supervisor->sentence != NOT_KILLED)
-        process_kill(&supervisor->process);
+    batches_rewind(&supervisor->batches);
+    interpreter_release(interpreter);
+    supervisor->requests.cancel_is_running = false;
 }
 
-/* Keeps the whole records of an interpreter that has ended, and its last words. */
-static void collect_remains(struct supervisor *supervisor)
+static void dismiss_interpreter(struct supervisor *supervisor)
 {
-    drain_ring(supervisor);
-    supervisor->report.size = supervisor->whole;
-    capture_finish(&supervisor->capture, &supervisor->process, &supervisor->report);
-    supervisor_reported(supervisor, false);
+    remove_interpreter(supervisor, (struct ending){END_UNWANTED, NO_TASK, false});
 }
 
-static void bury(struct supervisor *supervisor)
+static void fail_job(struct supervisor *supervisor, const char *why)
 {
-    process_release(&supervisor->process);
-    buffer_clear(&supervisor->frames);
-    supervisor->frames_sent = supervisor->setup_left = supervisor->question = 0;
+    dismiss_interpreter(supervisor);
+    supervisor->outbox.records.failed = false;
+    outbox_add(&supervisor->outbox, RECORD_FAILED, bytes_of(why));
+    supervisor->job_failed = true;
 }
 
-static void put_down(struct supervisor *supervisor)
+static void start_job(struct supervisor *supervisor)
 {
-    if (!is_alive(supervisor))
+    struct interpreter *interpreter = &supervisor->interpreter;
+    struct error error;
+    if (!has_interpreter(supervisor) &&
+        !interpreter_start(interpreter, &supervisor->options, &error)) {
+        fail_job(supervisor, error.text);
         return;
-    process_kill(&supervisor->process);
-    process_has_ended(&supervisor->process, 10);
-    collect_remains(supervisor);
-    bury(supervisor);
+    }
+    supervisor->reminder_due = supervisor->patience;
+    supervisor->ending = (struct ending){END_ITS_OWN, NO_TASK, false};
+    interpreter_give_job(interpreter, &supervisor->rules, supervisor->setup,
+                         supervisor->blame.lockstep);
+    interpreter_feed(interpreter, &supervisor->batches);
 }
 
-static void cancel(struct supervisor *supervisor, uint64_t task)
+static void kill_interpreter(struct supervisor *supervisor, enum end_cause cause)
 {
-    struct batches *batches = &supervisor->batches;
-    bool dropped = batches_withdraw(batches, supervisor->process.channel, task);
-    if (!dropped && is_alive(supervisor) && batches_hold(batches, task)) {
-        process_kill(&supervisor->process);
-        process_has_ended(&supervisor->process, 10);
-        collect_remains(supervisor);
-        batches_rewind(batches, supervisor->process.channel);
-        bury(supervisor);
-        dropped = batches_withdraw(batches, NULL, task);
+    const struct interpreter *interpreter = &supervisor->interpreter;
+    supervisor->ending.cause = cause;
+    supervisor->ending.task =
+        cause == END_TIMEOUT ? interpreter->task : interpreter->process.channel->current;
+    process_kill(&interpreter->process);
+}
+
+static void report_failure(struct supervisor *supervisor)
+{
+    struct blame *blame = &supervisor->blame;
+    blame->due = 0;
+    if (blame->of_job) {
+        fail_job(supervisor, blame->words.text);
+        return;
     }
-    if (!dropped && batches_hold(batches, task)) { /* it has crashed, and awaits another try */
-        batches_drop_first(batches);
-        dropped = true;
+    const uint64_t task = batches_first_id(&supervisor->batches);
+    blame->outcome.message = bytes_of(blame->words.text);
+    outbox_add_result(&supervisor->outbox, task, &blame->outcome);
+    batches_withdraw(&supervisor->batches, NULL, task);
+}
+
+static void enter(struct supervisor *supervisor, enum state state)
+{
+    switch (state) {
+    case STARTING:
+        start_job(supervisor);
+        break;
+    case SERVING:
+        supervisor->ending.was_ready = true;
+        supervisor->interpreter.quiet_seconds = 0;
+        supervisor->interpreter.resident = 0; /* the set-up may have freed much */
+        break;
+    case KILLED:
+        kill_interpreter(supervisor, cause_to_kill(supervisor));
+        break;
+    case ENDED:
+        remove_interpreter(supervisor, supervisor->ending);
+        break;
+    case ABSENT:
+        if (supervisor->blame.due > 0)
+            report_failure(supervisor);
+        break;
+    case FAILED:
+        dismiss_interpreter(supervisor);
+        break;
+    default:
+        break;
     }
-    if (dropped) {
-        record_put_numbered(&supervisor->report, RECORD_CANCELLED, task, (struct bytes){0});
-        supervisor_reported(supervisor, true);
+    supervisor->state = state;
+    supervisor->seconds = 0;
+}
+
+/* The supervisor's records cannot go into the middle of the interpreter's. Requests also move
+ * tasks, which must stay put until the blame for an end has been settled. */
+static void add_own_records(struct supervisor *supervisor)
+{
+    struct outbox *outbox = &supervisor->outbox;
+    if (outbox_unfinished(outbox).size > 0 || outbox_is_full(outbox) ||
+        supervisor->state == KILLED || supervisor->state == HOLDING)
+        return;
+    struct interpreter *interpreter = &supervisor->interpreter;
+    requests_serve(&supervisor->requests, &supervisor->batches, interpreter->process.channel,
+                   outbox);
+    if (supervisor->state == SERVING)
+        interpreter_report_progress(interpreter, outbox);
+    /* A set-up may rightly take hours, so a slow one is only reported. */
+    if (supervisor->state == STARTING && supervisor->seconds >= supervisor->reminder_due) {
+        interpreter_report_slow_start(interpreter, supervisor->reminder_due, outbox);
+        supervisor->reminder_due *= 3;
     }
 }
+
+static bool advance(struct supervisor *supervisor)
+{
+    bool changed = false;
+    for (enum state next; (next = next_state(supervisor)) != supervisor->state; changed = true)
+        enter(supervisor, next);
+    return changed;
+}
+
+/* The interface. */
 
 bool supervisor_step(struct supervisor *supervisor)
 {
+    struct interpreter *interpreter = &supervisor->interpreter;
     bool news = false;
-    if (is_alive(supervisor)) {
-        feed(supervisor);
-        news = listen_to_guest(supervisor);
-        enforce_rules(supervisor);
-        if (process_has_ended(&supervisor->process, 0)) {
-            collect_remains(supervisor);
-            verdict_reach(supervisor);
-            bury(supervisor);
-            news = true;
-        }
+    if (has_interpreter(supervisor)) {
+        interpreter_feed(interpreter, &supervisor->batches);
+        news = interpreter_listen(interpreter, &supervisor->batches, &supervisor->outbox);
+        supervisor->seconds += interpreter_tick(interpreter, &supervisor->outbox);
+        if (supervisor->batches.count == 0)
+            interpreter->quiet_seconds = 0;
+        if (supervisor->rules.memory > 0)
+            interpreter_measure_memory(interpreter);
     }
-    verdict_deliver(supervisor);
-    if (supervisor->report.failed || supervisor->frames.failed) {
-        put_down(supervisor);
-        supervisor->report.failed = supervisor->frames.failed = false;
-        verdict_fail_job(supervisor, "a rank ran out of memory");
-    }
-
-    while (supervisor->cancels.size > 0 && !is_mid_record(supervisor) &&
-           supervisor->verdict.due == 0) {
-        struct cursor ids = cursor_on(buffer_bytes(&supervisor->cancels));
-        cancel(supervisor, cursor_word(&ids));
-        buffer_drop(&supervisor->cancels, sizeof(uint64_t));
-    }
-
-    struct error error;
-    const bool wanted = supervisor->batches.count > 0 || supervisor->vain_starts > 0;
-    if (!is_alive(supervisor) && wanted && supervisor->in_job && !supervisor->broken &&
-        supervisor->verdict.due == 0 && !start(supervisor, &error))
-        verdict_fail_job(supervisor, error.text);
-    if (supervisor->recall > 0 && !is_mid_record(supervisor) && supervisor->verdict.due == 0) {
-        batches_recall(&supervisor->batches, supervisor->process.channel, supervisor->recall,
-                       &supervisor->report);
-        supervisor_reported(supervisor, true);
-        supervisor->recall = 0;
-    }
-    return news;
+    if (supervisor->outbox.records.failed || interpreter->feed.frames.failed)
+        fail_job(supervisor, "a rank ran out of memory");
+    news |= advance(supervisor);
+    add_own_records(supervisor);
+    return advance(supervisor) || news;
 }
 
 void supervisor_wait(const struct supervisor *supervisor, double seconds, const struct pollfd *wake)
 {
-    const struct process *process = &supervisor->process;
-    struct pollfd fds[4] = {{.fd = -1}, {.fd = -1}, {.fd = -1}, {.fd = -1}};
-    if (wake)
-        fds[3] = *wake;
-    seconds = fmin(seconds, supervisor->rules.memory > 0 ? memory_interval : report_age / 2);
-    if (is_alive(supervisor)) {
-        const bool hearing = !is_full(supervisor) && !is_mid_record(supervisor);
-        fds[0] = (struct pollfd){process->lifeline, POLLIN, 0};
-        fds[1] = (struct pollfd){hearing ? process->output : -1, POLLIN, 0};
-        fds[2] = (struct pollfd){supervisor->deaf ? -1 : process->socket,
-                                 is_feeding(supervisor) ? POLLIN | POLLOUT : POLLIN, 0};
-        seconds = fmin(seconds, seconds_to_timeout(supervisor, process->channel->since));
-    }
-    const struct timespec span = clock_span(fmax(seconds, 0));
-    ppoll(fds, 4, &span, NULL);
+    struct pollfd events = wake ? *wake : (struct pollfd){.fd = -1};
+    if (has_interpreter(supervisor))
+        interpreter_wait(&supervisor->interpreter, &supervisor->outbox,
+                         fmin(seconds, seconds_to_timeout(supervisor)), events);
+    else
+        poll(&events, 1, (int)ceil(fmin(seconds, 0.02) * 1000));
 }
 
 bool supervisor_take_report(struct supervisor *supervisor, struct buffer *report)
 {
-    if (supervisor->whole == 0 ||
-        (!is_full(supervisor) && clock_seconds() < supervisor->report_due))
-        return false;
-    const struct buffer taken = supervisor->report;
-    supervisor->report = *report;
-    buffer_add(&supervisor->report, taken.data + supervisor->whole, taken.size - supervisor->whole);
-    *report = (struct buffer){taken.data, supervisor->whole, taken.capacity, false};
-    supervisor->whole = 0;
-    return true;
+    return outbox_take(&supervisor->outbox, report);
 }
 
 struct supervisor *supervisor_new(const struct supervisor_options *options)
 {
     struct supervisor *supervisor = calloc(1, sizeof *supervisor);
-    struct error error;
+    struct error error; /* it comes again, and is reported, with the first job */
     if (supervisor) {
         supervisor->options = *options;
-        start(supervisor, &error); /* a failure comes again, and is reported, with the first job */
+        supervisor->patience = usual_patience;
+        supervisor->state =
+            interpreter_start(&supervisor->interpreter, options, &error) ? IDLE : ABSENT;
     }
     return supervisor;
 }
 
+void supervisor_set_patience(struct supervisor *supervisor, double seconds)
+{
+    supervisor->patience = seconds;
+}
+
 void supervisor_begin(struct supervisor *supervisor, const struct rules *rules, struct bytes setup)
 {
-    struct error error;
+    supervisor_step(supervisor); /* an interpreter that died while idle is no concern of this job */
     supervisor->rules = *rules;
     supervisor->setup = setup;
     supervisor->in_job = true;
-    if (is_alive(supervisor))
-        give_job(supervisor);
-    else if (!start(supervisor, &error))
-        verdict_fail_job(supervisor, error.text);
+    supervisor->ending.was_ready = false;
+    advance(supervisor);
 }
 
 void supervisor_add(struct supervisor *supervisor, struct buffer *tasks, uint64_t count)
 {
-    if (!batches_add(&supervisor->batches, tasks, count)) {
-        put_down(supervisor);
-        verdict_fail_job(supervisor, "a rank was sent a batch that it cannot hold");
-    } else if (is_alive(supervisor)) {
-        feed(supervisor);
-    }
+    if (!batches_add(&supervisor->batches, tasks, count))
+        fail_job(supervisor, "a rank was sent a batch that it cannot hold");
+    else if (has_interpreter(supervisor))
+        interpreter_feed(&supervisor->interpreter, &supervisor->batches);
 }
 
 void supervisor_recall(struct supervisor *supervisor, uint64_t most)
 {
-    supervisor->recall = most;
+    supervisor->requests.recall = most;
 }
 
 void supervisor_cancel(struct supervisor *supervisor, uint64_t task)
 {
-    put_word(&supervisor->cancels, task);
+    put_word(&supervisor->requests.cancels, task);
+}
+
+void supervisor_interrupt(const struct supervisor *supervisor, uint64_t task)
+{
+    const struct process *process = &supervisor->interpreter.process;
+    if (process->channel && process->channel->current == task && process->channel->since != 0)
+        process_interrupt(process);
 }
 
 void supervisor_answer(struct supervisor *supervisor, uint64_t serial, struct bytes answer)
 {
-    if (serial == 0 || serial != supervisor->question)
-        return;
-    supervisor->question = 0;
-    const struct frame frame = {.kind = FRAME_ANSWER, .size = answer.size};
-    buffer_add(&supervisor->frames, &frame, sizeof frame);
-    buffer_add_bytes(&supervisor->frames, answer);
-    if (!supervisor->frames.failed)
-        feed(supervisor);
+    interpreter_answer(&supervisor->interpreter, serial, answer);
 }
 
-bool supervisor_awaits_answer(const struct supervisor *supervisor)
-{
-    return supervisor->question != 0;
-}
-
+/* Only an interpreter that is waiting for tasks is worth keeping. */
 static void drop_work(struct supervisor *supervisor)
 {
-    if (is_alive(supervisor))
-        drain_ring(supervisor);
-    if (supervisor->batches.count > 0 || is_mid_record(supervisor) ||
-        (supervisor->in_job && !supervisor_is_ready(supervisor)))
-        put_down(supervisor);
+    const struct interpreter *interpreter = &supervisor->interpreter;
+    if (has_interpreter(supervisor))
+        interpreter_listen(&supervisor->interpreter, &supervisor->batches, &supervisor->outbox);
+    const bool busy = supervisor->state == KILLED || supervisor->batches.count > 0 ||
+                      outbox_unfinished(&supervisor->outbox).size > 0;
+    if (has_interpreter(supervisor) && (busy || !interpreter_is_ready(interpreter)))
+        dismiss_interpreter(supervisor);
     batches_clear(&supervisor->batches);
-    supervisor->recall = supervisor->vain_starts = 0;
-    supervisor->verdict.due = 0;
-    buffer_clear(&supervisor->cancels);
+    requests_clear(&supervisor->requests);
+    supervisor->blame = (struct blame){0};
+    supervisor->ending = (struct ending){END_ITS_OWN, NO_TASK, true};
+    if (!has_interpreter(supervisor))
+        enter(supervisor, ABSENT);
 }
 
 void supervisor_halt(struct supervisor *supervisor)
 {
     drop_work(supervisor);
-    record_begin(&supervisor->report, RECORD_HALTED, 0);
-    supervisor_reported(supervisor, true);
+    outbox_add(&supervisor->outbox, RECORD_HALTED, (struct bytes){0});
 }
 
 void supervisor_end(struct supervisor *supervisor)
 {
     drop_work(supervisor);
-    buffer_clear(&supervisor->report);
-    supervisor->whole = 0;
+    outbox_clear(&supervisor->outbox);
     supervisor->rules = (struct rules){0};
-    supervisor->in_job = supervisor->broken = false;
+    supervisor->in_job = supervisor->job_failed = false;
+    supervisor->interpreter.resident = 0;
+    if (has_interpreter(supervisor))
+        enter(supervisor, supervisor->interpreter.process.channel->retired ? RETIRING : IDLE);
 }
 
 void supervisor_free(struct supervisor *supervisor)
@@ -397,19 +390,14 @@ void supervisor_free(struct supervisor *supervisor)
     if (!supervisor)
         return;
     /* One that has served gets a moment to flush files that its script left open. */
-    if (is_alive(supervisor) && supervisor->process.channel->jobs_ready > 0 &&
-        supervisor->batches.count == 0) {
-        shutdown(supervisor->process.socket, SHUT_WR);
-        process_has_ended(&supervisor->process,
-                          supervisor->options.attachment == UNDER_GDB ? -1 : 2);
-    }
-    if (is_alive(supervisor))
-        process_release(&supervisor->process);
+    struct process *process = &supervisor->interpreter.process;
+    if (has_interpreter(supervisor) && process->channel->jobs_ready > 0 &&
+        supervisor->batches.count == 0)
+        process_hang_up(process, supervisor->options.attachment == UNDER_GDB ? INFINITY : 2);
+    dismiss_interpreter(supervisor);
     batches_clear(&supervisor->batches);
-    buffer_free(&supervisor->frames);
-    buffer_free(&supervisor->cancels);
-    buffer_free(&supervisor->report);
-    buffer_free(&supervisor->capture.lines);
+    requests_clear(&supervisor->requests);
+    buffer_free(&supervisor->outbox.records);
     free(supervisor);
 }
 
@@ -420,11 +408,15 @@ size_t supervisor_batches(const struct supervisor *supervisor)
 
 bool supervisor_is_ready(const struct supervisor *supervisor)
 {
-    return is_alive(supervisor) && supervisor->in_job &&
-           supervisor->process.channel->jobs_ready == supervisor->jobs_given;
+    return supervisor->state == SERVING;
+}
+
+bool supervisor_awaits_answer(const struct supervisor *supervisor)
+{
+    return supervisor->interpreter.question != 0;
 }
 
 size_t supervisor_arriving(const struct supervisor *supervisor)
 {
-    return supervisor->report.size - supervisor->whole;
+    return outbox_unfinished(&supervisor->outbox).size;
 }

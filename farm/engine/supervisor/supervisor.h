@@ -16,6 +16,10 @@ struct supervisor;
 struct supervisor *supervisor_new(const struct supervisor_options *options);
 void supervisor_free(struct supervisor *supervisor);
 
+/* How long an interpreter may take to start before that is reported, and be silent between tasks
+ * before it is replaced; 20 s at first. One that retires has a quarter of this to exit. */
+void supervisor_set_patience(struct supervisor *supervisor, double seconds);
+
 /* `setup` is borrowed until supervisor_end. */
 void supervisor_begin(struct supervisor *supervisor, const struct rules *rules, struct bytes setup);
 void supervisor_end(struct supervisor *supervisor);
@@ -30,6 +34,9 @@ void supervisor_halt(struct supervisor *supervisor);
 /* Drops a task that has not started, or ends the interpreter that runs it. The report then has a
  * RECORD_CANCELLED, unless the task has finished or been given back first. */
 void supervisor_cancel(struct supervisor *supervisor, uint64_t task);
+
+/* Sends the interpreter SIGINT if it is running that task. The signal may still arrive too late. */
+void supervisor_interrupt(const struct supervisor *supervisor, uint64_t task);
 
 /* Answers a RECORD_QUESTION; empty if nobody knows. An answer that nobody waits for any longer is
  * dropped. */
