@@ -1,7 +1,6 @@
 #!/bin/bash
 ## Submit with: qsub sge.sh. Name your parallel environment in place of "mpi"; qconf -spl lists them.
-## With Open MPI, add --bind-to none to mpiexec.
-## "rankfarm script sge" prints this script with the paths and flags of your build.
+## "rankfarm script sge" prints this script for your build; this one is for Open MPI.
 #$ -N rankfarm
 #$ -S /bin/bash
 #$ -cwd
@@ -12,14 +11,16 @@
 
 # A line for each rank, from the slots of each host.
 awk '{ for (n = $2; n >= 1; n -= 1) print $1 }' "$PE_HOSTFILE" >"$TMPDIR/ranks"
-# Open MPI takes a line for one rank, and passes variables on, only if told.
-export OMPI_MCA_orte_set_default_slots=1 OMPI_MCA_ras=^gridengine
+# Open MPI has to be told each host's ranks, and which variables to pass on.
+slots=$(mktemp) && trap 'rm -f "$slots"' EXIT
+awk '!n[$1]++ { host[++k] = $1 }
+    END { for (i = 1; i <= k; i++) print host[i], "slots=" n[host[i]] }' "$TMPDIR/ranks" >"$slots"
 of_a_host='^(_|DISPLAY|HOST|HOSTNAME|TMP|TMPDIR)$|^(BASH|LSB|OMPI|PBS|PMIX?|SGE|SLURMD?|SSH|XDG)_'
 passed=$(compgen -e | grep -Ev "$of_a_host" | paste -sd';')
 export OMPI_MCA_mca_base_env_list=$passed${OMPI_MCA_mca_base_env_list:+;$OMPI_MCA_mca_base_env_list}
 # The farm stops 300 s before the time limit, with status 75. Submit again to resume.
 started=$(date +%s)
-mpiexec -n "$(wc -l <"$TMPDIR/ranks")" -machinefile "$TMPDIR/ranks" \
+mpiexec -n "$(wc -l <"$TMPDIR/ranks")" -machinefile "$slots" --bind-to none \
     rankfarm run --walltime 14100s sim.R grid.csv --reps 1000 --seed 42 -o sim &
 farm=$!
 # Pass signals on. One cuts the wait short, so wait again.

@@ -1,5 +1,6 @@
 #include "launch/mpiexec.h"
 
+#include <jansson.h>
 #include <mpi.h>
 #include <regex.h>
 #include <stdio.h>
@@ -46,6 +47,27 @@ static void stay_here(const struct allocation *allocation, const char *transport
     }
 }
 
+/* Unless its slots are spelt out, Open MPI gives a host that is named once a rank for each core,
+ * and one of Grid Engine's a rank for each of the job's CPUs there. */
+static const char *hold_slots(struct bytes hosts)
+{
+    char *names = strndup((const char *)hosts.data, hosts.size);
+    json_t *slots = json_object();
+    const char *name;
+    for (char *rest = names; (name = strsep(&rest, "\n")) && *name;)
+        json_object_set_new(slots, name,
+                            json_integer(json_integer_value(json_object_get(slots, name)) + 1));
+    struct buffer text = {0};
+    const json_t *count;
+    json_object_foreach (slots, name, count)
+        buffer_printf(&text, "%s slots=%d\n", name, (int)json_integer_value(count));
+    const char *path = text.size > 0 ? hold_file(buffer_bytes(&text)) : NULL;
+    buffer_free(&text);
+    json_decref(slots);
+    free(names);
+    return path;
+}
+
 /* Over ssh, Open MPI passes on only the variables that it is told to. */
 static bool pass_variables(void)
 {
@@ -82,11 +104,8 @@ static const char **add_flags(const char **at, const struct allocation *allocati
         return at;
     }
     if (allocation->hosts.size > 0) {
-        static char settings[][48] = {VARIABLES_ONE_SLOT, VARIABLES_NO_GRID_ENGINE};
-        putenv(settings[0]);
-        putenv(settings[1]);
         *at++ = "--hostfile";
-        if (!(*at++ = hold_file(buffer_bytes(&allocation->hosts))))
+        if (!(*at++ = hold_slots(buffer_bytes(&allocation->hosts))))
             return NULL;
     }
     return pass_variables() ? at : NULL;

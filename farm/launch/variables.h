@@ -11,11 +11,6 @@
 /* Open MPI's list of the others, with semicolons between them. */
 #define VARIABLES_TO_PASS "OMPI_MCA_mca_base_env_list"
 
-/* With these, Open MPI takes each line of a host file for one rank. It would give a host that is
- * named once a rank for each core, and one of Grid Engine's a rank for each slot. */
-#define VARIABLES_ONE_SLOT "OMPI_MCA_orte_set_default_slots=1"
-#define VARIABLES_NO_GRID_ENGINE "OMPI_MCA_ras=^gridengine"
-
 /* `environment` holds "NAME=value" texts and ends with NULL. "" if the variable is not set. */
 static inline const char *variables_find(const char *const *environment, const char *name)
 {

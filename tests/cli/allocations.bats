@@ -56,7 +56,7 @@ EOT
     meeting_tasks 3
     printf 'host1\nhost3\nhost3\n' >nodes
     mkdir bin
-    printf '#!/bin/sh\nexec env -i PATH="$PATH" /run/bin/ssh "$@"\n' >bin/ssh
+    printf '#!/bin/sh\nexec env -i HOME="$HOME" PATH="$PATH" /run/bin/ssh "$@"\n' >bin/ssh
     chmod +x bin/ssh
     scenario() {
         export PATH=$PWD/bin:$PATH FROM_MODULE=+R HYDRA_LAUNCHER=ssh HYDRA_LAUNCHER_EXEC=$PWD/bin/ssh

@@ -3,17 +3,11 @@
 
 load helpers
 
-# As the examples have it: the programs from PATH, and nothing that depends on the MPI.
-portable() {
-    sed -e "s|'\?$(realpath "$BUILD")/bin/rankfarm'\?|rankfarm|; s|$MPIEXEC|mpiexec|" \
-        -e 's/ --bind-to none//; s/--mpi=pmi2/--mpi=pmix/'
-}
-
-# same_script FILE: the input is that script, but for its notes and, under MPICH, Open MPI's lines.
+# same_script FILE: the input is that script, but for its notes and the programs' folders.
 same_script() {
-    local others='^##'
-    is_open_mpi || others+='|Open MPI|OMPI|^passed='
-    diff <(grep -Ev "$others" "$1") -
+    is_open_mpi || skip "the scripts that are kept are Open MPI's"
+    sed "s|'\?$(realpath "$BUILD")/bin/rankfarm'\?|rankfarm|; s|$MPIEXEC|mpiexec|" |
+        diff <(grep -v '^##' "$1") -
 }
 
 # refused TEXT ARGUMENT...: rankfarm script fails with TEXT, and prints no script.
@@ -44,7 +38,7 @@ mock() {
 @test "the examples are what rankfarm script prints" {
     for scheduler in slurm pbs sge lsf; do
         rankfarm script $scheduler --ranks 32 --time 4h --memory 2G -- \
-            run sim.R grid.csv --reps 1000 --seed 42 -o sim | portable >printed
+            run sim.R grid.csv --reps 1000 --seed 42 -o sim >printed
         same_script "$ROOT/examples/cluster/$scheduler.sh" <printed
     done
 }
@@ -54,7 +48,7 @@ mock() {
         rankfarm script $scheduler --ranks 6 --threads 4 --time 1d2h30m --memory 3G --queue long \
             --account p-17 --module R/4.3.1 --module gcc --pe orte --requeue --array 20 \
             --directive='-x "a b"' --directive -y -- \
-            run fit.R sales.csv --by series --max-failures 9 -o fits | portable >printed
+            run fit.R sales.csv --by series --max-failures 9 -o fits >printed
         same_script "$BATS_TEST_DIRNAME/expected/$scheduler.sh" <printed
     done
 }
@@ -64,6 +58,8 @@ mock() {
     if is_open_mpi; then says 'srun --mpi=pmix '; else says 'srun --mpi=pmi2 '; fi
     run -0 rankfarm script slurm --launcher mpiexec -- rankfarm run a.R -o out
     says "$MPIEXEC -n"
+    run -0 rankfarm script pbs -- run a.R -o out
+    is_open_mpi || says "$MPIEXEC -n 4 -machinefile \"\$PBS_NODEFILE\" \\"
     run -0 rankfarm script slurm --mpi site -- run a.R -o out
     says 'srun --kill-on-bad-exit'
     run -0 rankfarm script slurm --mpi cray_shasta -- run a.R -o out

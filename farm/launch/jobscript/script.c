@@ -83,15 +83,20 @@ static void write_srun(const struct batch_job *job, struct buffer *script)
         buffer_add_text(script, " --cpus-per-task=\"$SLURM_CPUS_PER_TASK\"");
 }
 
-static void write_open_mpi_setup(struct buffer *script)
+/* As launch/mpiexec.c does it. */
+static void write_open_mpi_setup(const char *host_file, struct buffer *script)
 {
-    buffer_add_text(script,
-                    "# Open MPI takes a line for one rank, and passes variables on, only if told.\n"
-                    "export " VARIABLES_ONE_SLOT " " VARIABLES_NO_GRID_ENGINE "\n"
-                    "of_a_host='" VARIABLES_OF_A_HOST "'\n"
-                    "passed=$(compgen -e | grep -Ev \"$of_a_host\" | paste -sd';')\n"
-                    "export " VARIABLES_TO_PASS "=$passed${" VARIABLES_TO_PASS
-                    ":+;$" VARIABLES_TO_PASS "}\n");
+    buffer_printf(script,
+                  "# Open MPI has to be told each host's ranks, and which variables to pass on.\n"
+                  "slots=$(mktemp) && trap 'rm -f \"$slots\"' EXIT\n"
+                  "awk '!n[$1]++ { host[++k] = $1 }\n"
+                  "    END { for (i = 1; i <= k; i++) print host[i], \"slots=\" n[host[i]] }' "
+                  "%s >\"$slots\"\n",
+                  host_file);
+    buffer_add_text(script, "of_a_host='" VARIABLES_OF_A_HOST "'\n"
+                            "passed=$(compgen -e | grep -Ev \"$of_a_host\" | paste -sd';')\n"
+                            "export " VARIABLES_TO_PASS "=$passed${" VARIABLES_TO_PASS
+                            ":+;$" VARIABLES_TO_PASS "}\n");
 }
 
 static void write_mpiexec(const struct batch_job *job, struct buffer *script)
@@ -104,7 +109,8 @@ static void write_mpiexec(const struct batch_job *job, struct buffer *script)
         buffer_printf(script, " -n %" PRIu64, job->ranks);
     /* A vendor's own launcher asks the scheduler, and has other options. */
     if (system->host_file && job->launcher != LAUNCH_OTHER_MPIEXEC)
-        buffer_printf(script, " -machinefile %s", system->host_file);
+        buffer_printf(script, " -machinefile %s",
+                      job->launcher == LAUNCH_OPEN_MPI ? "\"$slots\"" : system->host_file);
     /* Open MPI would give a rank one core, and on a shared host the same one as other jobs. */
     if (job->launcher == LAUNCH_OPEN_MPI)
         buffer_add_text(script, " --bind-to none");
@@ -127,7 +133,7 @@ static void write_farm_command(const struct batch_job *job, struct buffer *scrip
 static void write_farm(const struct batch_job *job, struct buffer *script)
 {
     if (job->launcher == LAUNCH_OPEN_MPI && job->system->host_file)
-        write_open_mpi_setup(script);
+        write_open_mpi_setup(job->system->host_file, script);
     buffer_printf(script,
                   "# The farm stops %" PRIu64 " s before the time limit, with status 75.%s\n"
                   "started=$(date +%%s)\n",
