@@ -130,7 +130,7 @@ forecast() {
     look
     click summary
     run -0 shown '.stacked table'
-    says "$(Rscript -e 'x <- subset(read.csv("out/results.csv"), n == 400)$estimate' \
+    says "$(Rscript -e 'x <- with(read.csv("out/results.csv"), estimate[n == 400])' \
         -e 'cat("n = 400", 200, signif(c(mean(x), sd(x) / sqrt(200), quantile(x, c(0, 0.025, 0.5))), 6), sep = "\t")')"
 }
 
@@ -207,9 +207,8 @@ forecast() {
     [[ $output == Évry ]]
 }
 
-# busy_share: prints the percentage that the page gives.
 busy_share() {
-    sed -n 's/^The workers were \([0-9]*\)% busy.*/\1/p' <<<"$output"
+    shown | sed -n 's/^The workers were \([0-9]*\)% busy.*/\1/p'
 }
 
 @test "the workers' time counts the starts of their interpreters" {
@@ -217,7 +216,7 @@ busy_share() {
     rankfarm run s.R --reps 8 --recycle 2 -o out -j 2
     look
     (($(busy_share) < 25))
-    [[ $output =~ on\ [45]\ starts\ of ]]
+    shown | grep -E 'on [45] starts of an interpreter'
 }
 
 @test "an idle worker counts, and so does each job's own number of workers" {
