@@ -54,6 +54,9 @@ struct error notices_word(const struct notice *notice)
     switch (notice->kind) {
     case NOTICE_PLAIN:
         break;
+    case NOTICE_WARNING:
+        error_set(&words, "warning: %.2000s", notice->words.text);
+        break;
     case NOTICE_FOREIGN_FILES:
         error_set(&words,
                   "%s holds files that rankfarm did not make, so it is left alone; use another -o",

@@ -78,7 +78,7 @@ static void put_copies(struct buffer *setup, const json_t *sourced, const char *
 static bool make_setup(const struct rundir *run, bool in_r, bool debug, struct buffer *setup,
                        struct error *error)
 {
-    static const char *const names[] = {"kind", "debug", "copies", "setup"};
+    static const char *const names[] = {"kind", "debug", "copies", "fetched", "setup"};
     struct path folder;
     if (!realpath(run->folder, folder.text))
         return error_system(error, "cannot open %s", run->folder);
@@ -86,15 +86,16 @@ static bool make_setup(const struct rundir *run, bool in_r, bool debug, struct b
     if (chdir(started_in) != 0)
         log_note("the run started in %s, which is gone; replaying in this folder", started_in);
     if (in_r) {
-        value_begin(setup, VALUE_LIST, 4, true);
+        value_begin(setup, VALUE_LIST, 5, true);
         value_put_text(setup, bytes_of("replay"));
         value_put_logical(setup, debug);
         put_copies(setup, json_object_get(run->manifest, "sourced"), folder.text);
+        value_put_text(setup, bytes_of(path_join(folder.text, FILE_FETCHED).text));
     }
     if (!file_read(path_join(folder.text, FILE_SETUP).text, setup, error))
         return false;
     if (in_r)
-        value_end_named(setup, names, 4);
+        value_end_named(setup, names, 5);
     return !setup->failed || error_memory(error);
 }
 

@@ -8,6 +8,7 @@
 #define FILE_SETUP "setup"
 #define FILE_SCRIPT "script.R"
 #define FILE_SOURCED "sourced"
+#define FILE_FETCHED "fetched"
 #define FILE_JOURNAL "journal"
 #define FILE_JOBS "jobs"
 #define FILE_OUTPUT "output.log"

@@ -79,6 +79,7 @@ bool folder_discard_results(const struct folder *folder, struct error *error)
     if (!file_remove_all(folder->path, names, error))
         return false;
     file_remove_tree(path_join(folder->path, FILE_SOURCED).text);
+    file_remove_tree(path_join(folder->path, FILE_FETCHED).text);
     return job_files_remove(folder->path, JOB_JOURNAL, error) &&
            job_files_remove(folder->path, JOB_LOG, error);
 }

@@ -10,6 +10,7 @@
 
 enum notice_kind {
     NOTICE_PLAIN,         /* `words` say it all */
+    NOTICE_WARNING,       /* so they do here, and R raises a warning */
     NOTICE_FOREIGN_FILES, /* the folder holds files that rankfarm did not make */
     NOTICE_OTHER_KIND,    /* it holds the results of another kind of job */
     NOTICE_CHANGED,       /* the `changes` forbid a resume */

@@ -7,6 +7,7 @@
 #include "base/container.h"
 #include "engine/convert.h"
 #include "rundir/chore.h"
+#include "rundir/code_handler.h"
 #include "rundir/output_log.h"
 #include "rundir/sourced.h"
 
@@ -157,15 +158,17 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
     if (check(&state, ledger_begin_round(ledger, &round, &state.latest)) &&
         (!claim || check(&state, chore_start(&state.syncing, sync_journal, &state.latest)))) {
         const struct rules rules = rules_in(&plan->job);
+        struct code_handler code = code_handler_open(run, plan->observer->note, plan->handlers);
         state.source = (struct task_source){next_task};
         state.sink = (struct task_sink){.result = take_result,
                                         .output = take_output,
                                         .sourced = take_source,
                                         .pause = flush,
                                         .wake = plan->wake,
-                                        .handlers = plan->handlers};
+                                        .handlers = &code.handler};
         status = master_run(farm, &rules, bytes_in(plan->job.setup), &state.source, &state.sink,
                             &failure);
+        code_handler_close(&code);
         flush(&state.sink, NULL);
         chore_stop(&state.syncing);
         check(&state, !claim || (ledger_end_round(ledger, status != RUN_DONE, &state.latest) &&

@@ -16,15 +16,22 @@ struct path sourced_copy(const char *folder, const json_t *item)
     return path_join(folder, name);
 }
 
-/* A file that the script found from the working folder is looked for from there again, so that a
- * project can be moved. */
-static const char *shorten(const char *name, const char *path)
+const char *sourced_path(const char *name, const char *path)
 {
     struct path here;
     if (name[0] == '/' || name[0] == '~' || !getcwd(here.text, sizeof here.text))
         return path;
     const size_t length = strlen(here.text);
     return strncmp(path, here.text, length) == 0 && path[length] == '/' ? path + length + 1 : path;
+}
+
+const json_t *sourced_find(const json_t *manifest, const char *path)
+{
+    const json_t *list = json_object_get(manifest, "sourced");
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (strcmp(member_text(json_array_get(list, i), "path"), path) == 0)
+            return json_array_get(list, i);
+    return NULL;
 }
 
 bool sourced_add(const struct rundir *run, struct bytes name_bytes, struct bytes path_bytes,
@@ -35,11 +42,10 @@ bool sourced_add(const struct rundir *run, struct bytes name_bytes, struct bytes
     char hash[HASH_TEXT_SIZE];
     snprintf(name.text, sizeof name.text, "%.*s", BYTES_ARGS(name_bytes));
     snprintf(whole.text, sizeof whole.text, "%.*s", BYTES_ARGS(path_bytes));
-    const char *path = shorten(name.text, whole.text);
+    const char *path = sourced_path(name.text, whole.text);
 
     json_t *list = json_object_get(run->manifest, "sourced");
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (i + 1 == MOST_FILES || strcmp(member_text(json_array_get(list, i), "path"), path) == 0)
+    if (json_array_size(list) >= MOST_FILES || sourced_find(run->manifest, path))
             return true;
     json_t *item = json_pack("{s:o, s:o, s:s}", "name", text_to_json(name.text), "path",
                              text_to_json(path), "hash", hash_text(hash_bytes(content, 0), hash));

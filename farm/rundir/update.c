@@ -14,6 +14,7 @@
 #include "rundir/files.h"
 #include "rundir/folder.h"
 #include "rundir/job_files.h"
+#include "rundir/inputs.h"
 #include "rundir/log_names.h"
 
 struct update {
@@ -90,10 +91,11 @@ static bool check_same_run(const struct update *update, struct notice *why)
     json_array_extend(kept, json_object_get(update->before, "kept_results"));
     if (!(why->changes = changes_list(update->before, manifest)))
         return error_memory(&why->words);
+    if (json_array_size(why->changes) > 0 && !request->keep_results)
+        return notice_refuse(why, NOTICE_CHANGED);
+    inputs_resume(update->before, manifest, request->folder, observer->note);
     if (json_array_size(why->changes) == 0)
         return true;
-    if (!request->keep_results)
-        return notice_refuse(why, NOTICE_CHANGED);
     observer->note(&(struct notice){NOTICE_KEPT, .changes = why->changes});
     json_array_append_new(kept,
                           json_pack("{s:I, s:o}", "time", (json_int_t)clock_calendar(), "changes",

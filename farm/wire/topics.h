@@ -9,6 +9,11 @@ enum topic {
     TOPIC_RESTORE,    /* asked: the bytes of the task's latest checkpoint */
     TOPIC_STARTED,    /* told: a struct start_interval, when the job's set-up is done */
 
+    /* These hold texts, each ending in a zero byte. */
+    TOPIC_SOURCE, /* asked: a file's name and path; the answer is one byte and the run's copy */
+    TOPIC_INPUTS, /* told: any number of "file", name, path and of "package", name, version */
+    TOPIC_REMARK, /* told: words for the user, who should see them once */
+
     /* The supervisor tells these in the interpreter's stead. */
     TOPIC_RUNNING,           /* a struct task_progress, for a task that takes a while */
     TOPIC_SLOW_START,        /* what the interpreter is busy with, as the end of a sentence */

@@ -46,3 +46,15 @@ R
     LC_ALL=C.UTF-8 run -1 rankfarm run s.R in.csv -j 1 -q -o out
     [ "$(grep -c ',TRUE$' out/results.csv)" = 19 ]
 }
+
+@test "set.seed() in tasks earns one note, and RNGkind() before it gives plain R's numbers" {
+    script <<<'task <- function(i) { set.seed(i); runif(1) }'
+    numbers 6 >in.csv
+    run -0 rankfarm run s.R in.csv -j 2 --recycle 2 -o noted
+    [ "$(grep -c "L'Ecuyer.*RNGkind(\"default\")" <<<"$output")" = 1 ]
+    script <<<'task <- function(i) { RNGkind("default"); set.seed(i); sample(1e6, 1) }'
+    run -0 rankfarm run s.R in.csv -j 1 -o plain
+    [[ $output != *Ecuyer* ]]
+    [ "$(column plain/results.csv value)" = \
+        "$(Rscript -e 'source("s.R"); cat(sapply(1:6, task))')" ]
+}

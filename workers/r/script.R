@@ -36,7 +36,8 @@ frame_for <- function(name, fun) {
 # The set-up has the script's `code` and `name`, the names of a row's `fields`, whether the last
 # field is a `group`, the values of --set, and whether tasks are `repeated`.
 plan_script <- function(setup) {
-  run_code(setup$code, setup$name)
+  state$remark <- remark_to_master
+  noting_inputs(run_code(setup$code, setup$name))
   words <- list(
     where = paste0(setup$name, ": "), fun = "task()", whose = paste("task() in", setup$name),
     set = "--set", by = "--by"

@@ -70,9 +70,11 @@ serve_jobs <- function() {
   restore <- as.call(list(restore_state))
   while (!is.null(routine("run_tasks", state$plan, restore, state$devices))) {
     state$unchanged <- FALSE # a plan may say that what keep_state() kept still holds
-    state$sourced <- state$remark <- state$plain_generator <- state$seed_remarked <- NULL
+    state$sourced <- state$written <- NULL
+    state$remark <- state$plain_generator <- state$seed_remarked <- NULL
     state$plan <- make_plan(routine("job_setup"))
     state$place <- NULL
+    if (!state$silent) report_packages(loadedNamespaces())
     if (!state$unchanged) keep_state()
     routine("job_ready")
   }
@@ -86,6 +88,7 @@ serve <- function(why) {
     watch_state()
     watch_undoable()
     watch_sources()
+    watch_inputs()
     watch_seeds()
   } else {
     fail(simpleError(why))

@@ -1,28 +1,82 @@
-# Tells the master which files the script sources, so that a resume can notice a change in them.
+# Every interpreter of a run reads the copy of a sourced file that the run started with. The master
+# keeps those copies, and a resume notices when a file differs from its copy.
 
 is_users_file <- function(path) {
   others <- normalizePath(c(dirname(tempdir()), .libPaths(), R.home()), mustWork = FALSE)
-  !any(startsWith(path, paste0(others, "/")))
+  !any(startsWith(path, paste0(c(others, "/dev", "/proc", "/sys"), "/")))
 }
 
-# Returns the file to read: in a replay, the run's own copy of one that has changed since.
-note_source <- function(file) {
-  if (!is.character(file) || length(file) != 1L) {
-    return(file)
+is_path <- function(x) is.character(x) && length(x) == 1L && !is.na(x) && nzchar(x)
+
+# The file itself may be gone, or be a link that is later pointed elsewhere.
+full_path <- function(name) {
+  folder <- normalizePath(dirname(name), mustWork = FALSE)
+  if (!startsWith(folder, "/")) folder <- file.path(getwd(), folder)
+  file.path(sub("/$", "", folder), basename(name))
+}
+
+# As wire/topics.h has them.
+as_texts <- function(texts) writeBin(enc2native(unname(texts)), raw())
+
+remark_to_master <- function(words) routine("report_remark", as_texts(words))
+
+content_of <- function(path) {
+  if (file.exists(path) && !dir.exists(path)) readBin(path, "raw", file.size(path))
+}
+
+# NULL if the run has none. A file that this interpreter generates is no part of the run's code.
+runs_content <- function(name, path) {
+  if (name %in% names(state$copies)) {
+    return(content_of(state$copies[[name]]))
   }
-  if (file %in% names(state$copies)) {
-    return(state$copies[[file]])
+  if (!path %in% state$written) routine("report_source", name, path)
+  answer <- routine("ask_source", as_texts(c(name, path)))
+  if (length(answer) > 0L) answer[-1L]
+}
+
+# A private file with the run's content, or NULL.
+copy_of_source <- function(name) {
+  path <- full_path(name)
+  if (is.null(state$sourced[[path]])) {
+    content <- if (is_users_file(path)) runs_content(name, path)
+    state$sourced[[path]] <- list(content = content, copy = tempfile("source", fileext = ".R"))
   }
-  path <- normalizePath(file, mustWork = FALSE)
-  if (file.exists(path) && !path %in% state$sourced && is_users_file(path)) {
-    state$sourced <- c(state$sourced, path)
-    routine("report_source", file, path)
+  known <- state$sourced[[path]]
+  if (is.null(known$content)) {
+    return(NULL)
   }
-  file
+  if (!identical(content_of(path), known$content) && !is.null(state$remark)) {
+    state$remark(paste(name, "changed after the run started, and the run goes on with its own copy"))
+  }
+  if (!file.exists(known$copy)) writeBin(known$content, known$copy)
+  known$copy
+}
+
+# source() keeps the file's own name where it can, for `chdir` and tracebacks, and is given the copy
+# only when it opens the file.
+note_source <- function(name) {
+  copy <- if (is_path(name) && !grepl("^[a-z]+://", name)) unwatched(copy_of_source(name))
+  if (!is.null(copy) && !file.exists(name)) {
+    return(copy)
+  }
+  state$opening <- if (!is.null(copy)) list(name = name, copy = copy)
+  name
+}
+
+# Returns the file to open.
+note_opening <- function(name, mode) {
+  opening <- state$opening
+  state$opening <- NULL
+  if (identical(name, opening$name)) {
+    return(c(opening$copy, name)[[1L]])
+  }
+  note_connection(name, mode)
+  name
 }
 
 watch_sources <- function() {
   statement <- bquote(if (!missing(file)) file <- .(note_source)(file))
   prepend_to_base("source", statement)
   prepend_to_base("sys.source", statement)
+  prepend_to_base("file", bquote(description <- .(note_opening)(description, open)))
 }

@@ -200,6 +200,32 @@ static SEXP ask_session(SEXP question, SEXP waits)
     return answer.left > 0 ? rvalue_read(&answer) : R_NilValue;
 }
 
+static struct bytes raw_bytes(SEXP raw)
+{
+    return (struct bytes){RAW(raw), (size_t)XLENGTH(raw)};
+}
+
+static SEXP ask_source(SEXP texts)
+{
+    const struct bytes answer = guest_ask(guest, TOPIC_SOURCE, raw_bytes(texts));
+    SEXP raw = Rf_allocVector(RAWSXP, (R_xlen_t)answer.size);
+    if (answer.size > 0)
+        memcpy(RAW(raw), answer.data, answer.size);
+    return raw;
+}
+
+static SEXP report_inputs(SEXP texts)
+{
+    guest_tell(guest, TOPIC_INPUTS, raw_bytes(texts));
+    return R_NilValue;
+}
+
+static SEXP report_remark(SEXP texts)
+{
+    guest_tell(guest, TOPIC_REMARK, raw_bytes(texts));
+    return R_NilValue;
+}
+
 static SEXP are_active(SEXP names, SEXP environment)
 {
     SEXP active = PROTECT(Rf_allocVector(LGLSXP, XLENGTH(names)));
@@ -221,7 +247,7 @@ void tasks_register(struct guest *the_guest)
         ROUTINE(task_warn, 1),       ROUTINE(task_disturb, 0),    ROUTINE(report_source, 2),
         ROUTINE(find_name, 2),       ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
         ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2), ROUTINE(ask_session, 2),
-        ROUTINE(are_active, 2),      ROUTINE(heed_interrupts, 1), {NULL, NULL, 0},
+        ROUTINE(are_active, 2),      ROUTINE(heed_interrupts, 1), ROUTINE(ask_source, 1), ROUTINE(report_inputs, 1), ROUTINE(report_remark, 1), {NULL, NULL, 0},
     };
     guest = the_guest;
     R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);

@@ -72,7 +72,7 @@ follow_call <- function(handle, job, request, into, tasks) {
       question = answer_question(handle, news$question, job),
       note = {
         erase_bar(bar)
-        message("rankfarm: ", word_notice(news$notice))
+        give_notice(news$notice)
       },
       stopped = stop_early(request, news$done, tasks),
       refuse(word_notice(news$notice))

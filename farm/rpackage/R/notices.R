@@ -16,7 +16,8 @@ word_notice <- function(notice) {
   dir <- notice$folder
   changes <- toString(vapply(notice$changes, word_change, ""), 1000L)
   switch(notice$kind,
-    plain = notice$words,
+    plain = ,
+    warning = notice$words,
     foreign_files = paste(
       dir, "holds files that rankfarm did not make, so it is left alone; use another dir"
     ),
@@ -30,4 +31,12 @@ word_notice <- function(notice) {
       "nothing is left to run in ", dir, "; retry_failed = TRUE runs the failed tasks again"
     )
   )
+}
+
+give_notice <- function(notice) {
+  if (notice$kind == "warning") {
+    warning(warningCondition(word_notice(notice), class = "rankfarm_warning"))
+  } else {
+    message("rankfarm: ", word_notice(notice))
+  }
 }

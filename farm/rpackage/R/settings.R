@@ -7,7 +7,7 @@ code_text <- function(code) {
 # What objects of these classes fill in when they are merely looked at: attributes or variables.
 caches <- list(
   data.table = "index", Matrix = "factors",
-  ggproto = c("computed_geom_params", "computed_stat_params", "computed_mapping", "super")
+  ggproto = c("computed_geom_params", "computed_stat_params", "computed_mapping")
 )
 
 without_caches <- function(parts, x) {

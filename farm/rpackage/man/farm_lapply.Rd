@@ -29,7 +29,8 @@ farm_lapply(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, seed = NULL,
 \item{on_error}{\code{"warn"} runs all tasks and gives one warning. \code{"stop"} ends the call at
   the first failure, with that task's error.}
 \item{dir}{A run directory. Results are recorded there as they come, and the same call resumes. A
-  changed function, global, argument or seed is refused. A changed element is run again.}
+  changed function, global, argument or seed is refused, and a new version of a package earns a
+  warning. A changed element is run again.}
 \item{fresh}{Discard the results in \code{dir} and start again.}
 \item{keep_results}{Go on with the results in \code{dir} although something changed.}
 \item{retry_failed}{Run the tasks that failed in \code{dir} again.}
@@ -39,14 +40,20 @@ farm_lapply(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, seed = NULL,
 \item{progress}{Whether to show progress on standard error.}
 }
 \details{
-Workers get the variables that \code{FUN} uses, directly or through other functions, and attach the
-packages whose functions it calls. A name that the code computes, as in \code{get(paste0("m", i))},
-needs \code{export}. Workers use the session's library paths and working folder, and its options
-\code{contrasts}, \code{na.action}, \code{digits}, \code{scipen} and \code{OutDec}. Objects that hold
-a connection or an external pointer cannot be sent.
+Workers get the variables that \code{FUN} uses, directly or through other functions, and the frames
+that enclose it. They fetch any other variable from the session when a task first uses it. A process
+that a task forks cannot fetch, and needs \code{export} for a name that the code computes.
+
+Workers load the session's versions of packages, from the same libraries. They use its working folder,
+time zone and order of text, and those of its options that change what ordinary code computes, that
+the code names, or that start with the name of a package in use.
+
+A connection, an external pointer or a compiled function among the variables is refused by name. Make
+it in each worker, with the \code{init} argument of \code{\link{farm_start}}.
 
 A task is identified by its position, so its draws do not depend on the number of workers. The
-generator is L'Ecuyer-CMRG.
+generator is L'Ecuyer-CMRG, which \code{set.seed} in a task seeds too. Call
+\code{RNGkind("default")} before it for the numbers that plain R gives.
 
 What tasks print is shown after the task's number. With \code{dir} it goes to \file{output.log} in
 that folder instead, together with tracebacks. Failures and the tasks' own warnings are summed up in
@@ -59,7 +66,8 @@ error of class \code{rankfarm_stopped}.
 \value{
 A list as long as \code{X}, with its names. A failed task's element is a condition of class
 \code{rankfarm_failure} and \code{error}, and also of \code{rankfarm_error}, \code{rankfarm_timeout}
-or \code{rankfarm_crash}. It keeps the classes of the task's own error, and has the elements
+or \code{rankfarm_crash}. It keeps the classes and the fields of the task's own error, and has
+the elements
 \code{message}, \code{call}, \code{task}, \code{status}, \code{attempts} and \code{traceback}.
 }
 \seealso{\code{\link{farm_map}} for data frames, and \code{\link{farm_values}} to read \code{dir}.}

@@ -15,12 +15,15 @@ registerDoRankfarm(workers = NULL, threads = 1, pool = NULL)
 \details{
 \code{.combine} and its companions, \code{.packages}, \code{.export} and \code{.errorhandling} work
 as with other back ends, and a crash or a timeout counts as an error. Variables and packages are
-found as by \code{\link{farm_lapply}}. Only variables in use are sent, and \code{.noexport} has no
-effect.
+found as by \code{\link{farm_lapply}}. Workers do not see the variables that \code{.noexport} names.
 
-Each iteration has its own random stream, so \code{set.seed} makes a loop reproducible.
-\code{.options.rankfarm} may be a list with \code{seed}, \code{timeout}, \code{memory},
-\code{retries} and \code{progress}.
+Each iteration has its own random stream, so \code{set.seed} before a loop makes it reproducible.
+\code{set.seed} in the body gives the numbers that it gives under \code{\%do\%} and doParallel.
+
+\code{.options.rankfarm} may be a list with any of \code{dir}, \code{seed}, \code{timeout},
+\code{memory}, \code{retries}, \code{progress}, \code{fresh}, \code{keep_results},
+\code{retry_failed} and \code{join}, which act as in \code{\link{farm_lapply}}. With \code{dir}, the
+same loop resumes.
 }
 \value{The pool, invisibly.}
 \examples{

@@ -1,0 +1,81 @@
+# Tells the master which files a script reads at its top level, and which packages are loaded, so
+# that a resume can warn when they have changed.
+#
+# `state$reading` is NULL except at a script's top level, where it lists the files so far.
+
+# For this file's own use of the functions that it watches.
+unwatched <- function(code) {
+  reading <- state$reading
+  state$reading <- NULL
+  on.exit(state$reading <- reading)
+  code
+}
+
+stamp_of <- function(path) c(file.size(path), file.mtime(path))
+
+note_reading <- function(name) {
+  if (is_path(name) && !is_loading_package()) {
+    path <- unwatched(full_path(name))
+    if (is.null(state$reading[[path]])) {
+      file <- unwatched(if (is_users_file(path)) list(name = name, stamp = stamp_of(path)))
+      state$reading[[path]] <- file
+    }
+  }
+}
+
+# Tasks may write millions of files, so of theirs only R code is remembered.
+note_connection <- function(name, mode) {
+  at_top <- !is.null(state$reading)
+  if (!is_path(name) || !is_path(mode) || startsWith(mode, "r")) {
+    if (at_top) note_reading(name)
+  } else if (at_top || endsWith(name, ".R") || endsWith(name, ".r")) {
+    state$written <- union(state$written, unwatched(full_path(name)))
+  }
+}
+
+# A package that reads a file in compiled code, as sourceCpp() and fread() do, first looks it up.
+note_lookup <- function(names, caller) {
+  if (isNamespace(topenv(caller)) && !isBaseNamespace(topenv(caller)) && length(names) == 1L) {
+    note_reading(names[[1L]])
+  }
+}
+
+# Evaluates a script's top level. What that writes itself, such as a cache or a log, is no input.
+noting_inputs <- function(code) {
+  state$reading <- list()
+  on.exit(state$reading <- NULL)
+  force(code)
+  files <- state$reading[!names(state$reading) %in% c(state$written, names(state$sourced))]
+  state$reading <- NULL
+  texts <- Map(function(file, path) {
+    if (!anyNA(file$stamp) && identical(file$stamp, stamp_of(path))) c("file", file$name, path)
+  }, files, names(files))
+  if (length(unlist(texts)) > 0L) routine("report_inputs", as_texts(unlist(texts)))
+}
+
+# The packages that come with R all have the version of base.
+report_packages <- function(packages) {
+  version <- as.character(getRversion())
+  versions <- vapply(packages, version_of, "")
+  own <- packages == "base" | (versions != version & packages != "rankfarm")
+  if (any(own)) routine("report_inputs", as_texts(c(rbind("package", packages, versions)[, own])))
+}
+
+# loadNamespace() asks for this event's name as its last step.
+note_event <- function(package, event) {
+  loaded <- identical(event, "onLoad") && isNamespaceLoaded(package)
+  if (loaded && !state$silent && routine("task_is_running")) report_packages(package)
+}
+
+watch_inputs <- function() {
+  for (name in c("gzfile", "bzfile", "xzfile")) {
+    prepend_to_base(name, bquote(.(note_connection)(description, open)))
+  }
+  lookups <- list(normalizePath = quote(path), path.expand = quote(path), file.info = quote(c(...)))
+  for (name in names(lookups)) {
+    prepend_to_base(name, bquote(
+      if (!is.null(.(state)$reading)) .(note_lookup)(.(lookups[[name]]), parent.frame())
+    ))
+  }
+  prepend_to_base("packageEvent", bquote(.(note_event)(pkgname, event)))
+}
