@@ -3,16 +3,12 @@
 # bats file_tags=any-mpi
 
 load helpers
-
-# blocks LANGUAGE: prints the README's code in that language.
-blocks() {
-    awk -v fence="\`\`\`$1" '/^```/ { inside = !inside && $0 == fence; next } inside' "$ROOT/README.md"
-}
+load pages
 
 @test "the README's shell commands run" {
     ln -s "$ROOT/examples" .
     # The two set-up commands have tests of their own, and one of them is running this.
-    blocks sh | grep -v '^examples/quickstart\|^tests/run' >readme.sh
+    blocks README.md sh | grep -v '^examples/quickstart\|^tests/run' >readme.sh
     run -0 bash -e readme.sh
     says '3,000 tasks: 3,000 ok'
     says '#SBATCH --ntasks=128'
@@ -21,7 +17,7 @@ blocks() {
 }
 
 @test "the README's R code runs" {
-    blocks r >readme.R
+    blocks README.md r >readme.R
     run -0 Rscript readme.R
     says '97.5%'
     says 'Jan 1961       445.6'
