@@ -63,8 +63,8 @@ void inputs_see_file(json_t *manifest, const char *path, json_t *changes)
         if (last && (!*hash || strcmp(member_text(last, "hash"), hash) != 0))
             json_array_append_new(changes, json_sprintf("the file %s %s", json_string_value(name),
                                                         exists ? "changed" : "went missing"));
-        json_array_append_new(inputs, json_pack("{s:O, s:s, s:s}", "file", name, "stamp",
-                                                stamp.text, "hash", hash));
+        json_array_append_new(
+            inputs, json_pack("{s:O, s:s, s:s}", "file", name, "stamp", stamp.text, "hash", hash));
     }
     json_decref(name);
 }

@@ -20,7 +20,8 @@ static void put_change(struct buffer *into, const json_t *change)
 
 void notice_put(struct buffer *into, const struct notice *notice)
 {
-    static const char *const kinds[] = {[NOTICE_PLAIN] = "plain", [NOTICE_WARNING] = "warning",
+    static const char *const kinds[] = {[NOTICE_PLAIN] = "plain",
+                                        [NOTICE_WARNING] = "warning",
                                         [NOTICE_FOREIGN_FILES] = "foreign_files",
                                         [NOTICE_OTHER_KIND] = "other_kind",
                                         [NOTICE_CHANGED] = "changed",

@@ -46,7 +46,7 @@ bool sourced_add(const struct rundir *run, struct bytes name_bytes, struct bytes
 
     json_t *list = json_object_get(run->manifest, "sourced");
     if (json_array_size(list) >= MOST_FILES || sourced_find(run->manifest, path))
-            return true;
+        return true;
     json_t *item = json_pack("{s:o, s:o, s:s}", "name", text_to_json(name.text), "path",
                              text_to_json(path), "hash", hash_text(hash_bytes(content, 0), hash));
     if (json_array_append_new(list, item) != 0)

@@ -13,8 +13,8 @@
 #include "rundir/changes.h"
 #include "rundir/files.h"
 #include "rundir/folder.h"
-#include "rundir/job_files.h"
 #include "rundir/inputs.h"
+#include "rundir/job_files.h"
 #include "rundir/log_names.h"
 
 struct update {

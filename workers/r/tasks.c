@@ -247,7 +247,8 @@ void tasks_register(struct guest *the_guest)
         ROUTINE(task_warn, 1),       ROUTINE(task_disturb, 0),    ROUTINE(report_source, 2),
         ROUTINE(find_name, 2),       ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
         ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2), ROUTINE(ask_session, 2),
-        ROUTINE(are_active, 2),      ROUTINE(heed_interrupts, 1), ROUTINE(ask_source, 1), ROUTINE(report_inputs, 1), ROUTINE(report_remark, 1), {NULL, NULL, 0},
+        ROUTINE(are_active, 2),      ROUTINE(heed_interrupts, 1), ROUTINE(ask_source, 1),
+        ROUTINE(report_inputs, 1),   ROUTINE(report_remark, 1),   {NULL, NULL, 0},
     };
     guest = the_guest;
     R_registerRoutines(R_getEmbeddingDllInfo(), NULL, routines, NULL, NULL);
