@@ -1,6 +1,20 @@
 #include "models/prediction.h"
 
+#include "models/numeric/elementary.h"
+
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void prediction_describe(struct prediction *prediction, const char *format, ...)
+{
+    const size_t used = strlen(prediction->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prediction->text + used, sizeof prediction->text - used, format, arguments);
+    va_end(arguments);
+}
 
 /* The z for which a normal variable lies within +-z with this probability. Hosts' erfc may differ
  * in the last bit, which the bisection stops short of. */
@@ -13,12 +27,55 @@ static double normal_quantile(double percent)
     return z;
 }
 
+/* The quantile of Student's t that matches the normal one z. The formula is within 2% of it up to
+ * the level of 99%, from 3 degrees of freedom on. */
+static double student_quantile(double z, double degrees)
+{
+    const double rate = (degrees - 1.5) / ((degrees - 1) * (degrees - 1));
+    return sqrt(degrees * (portable_exp(z * z * rate) - 1));
+}
+
+static double skewed_bound(double mean, double distance, double skew)
+{
+    if (skew == 0 || mean <= 0)
+        return mean + distance;
+    const double power = 1 - skew;
+    return mean * portable_pow(fmax(1 + power * distance / mean, 0), 1 / power);
+}
+
+/* The value of an intermittent series that is exceeded with this probability. */
+static double demand_bound(double mean, double spread, const struct prediction_shape *shape,
+                           double above)
+{
+    const double chance = fmin(mean / shape->size, 1);
+    if (above >= chance)
+        return 0;
+    const double central = 1 - 2 * above / chance;
+    const double z = copysign(normal_quantile(100 * fabs(central)), central);
+    return fmax(mean / chance * portable_exp(spread * (z - spread / 2)), shape->step);
+}
+
+static double nearest_multiple(double x, double step)
+{
+    return step > 0 ? step * floor(x / step + 0.5) : x;
+}
+
 void prediction_interval(const struct prediction *prediction, int horizon, double level,
                          double *lower, double *upper)
 {
-    const double z = normal_quantile(level);
+    const struct prediction_shape *shape = &prediction->shape;
+    const double normal = normal_quantile(level), tail = (100 - level) / 200;
+    const double z = shape->degrees > 0 ? student_quantile(normal, shape->degrees) : normal;
     for (int h = 0; h < horizon; h++) {
-        lower[h] = prediction->mean[h] - z * prediction->spread[h];
-        upper[h] = prediction->mean[h] + z * prediction->spread[h];
+        const double mean = prediction->mean[h], spread = prediction->spread[h];
+        if (shape->size > 0) {
+            lower[h] = demand_bound(mean, spread, shape, 1 - tail);
+            upper[h] = demand_bound(mean, spread, shape, tail);
+        } else {
+            lower[h] = skewed_bound(mean, -z * spread, shape->skew);
+            upper[h] = skewed_bound(mean, z * spread, shape->skew);
+        }
+        lower[h] = nearest_multiple(lower[h], shape->step);
+        upper[h] = nearest_multiple(upper[h], shape->step);
     }
 }

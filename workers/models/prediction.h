@@ -18,19 +18,29 @@ struct problem {
     enum vector_path widest_path;
 };
 
-enum prediction_shape {
-    PREDICTION_NORMAL,
+/* How the values lie about their forecasts. Zeros mean a normal distribution. */
+struct prediction_shape {
+    double degrees; /* of freedom, for the heavier tails of Student's t; above 2 */
+    double skew;    /* the distribution is symmetric after the Box-Cox power of 1 - skew */
+    /* If `size` is positive, a value is either zero or lognormal with this mean, and the spread is
+     * the standard deviation of its logarithm. */
+    double size;
+    double step; /* if positive, every value is a multiple of it */
 };
 
 struct prediction {
-    double *mean, *spread; /* the caller's [horizon]; the spread is a standard deviation */
-    enum prediction_shape shape;
+    double *mean, *spread; /* the caller's [horizon]; the spread is on the scale of the errors */
+    struct prediction_shape shape;
     char text[MODEL_TEXT_SIZE]; /* what was fitted, such as "ETS(M,Ad,M)" */
 };
 
 /* Fits a model and fills in a prediction, whose other members start as zeros. */
 typedef bool predictor(const struct problem *problem, struct prediction *prediction,
                        struct error *error);
+
+/* Adds to the text, as far as there is room. */
+void prediction_describe(struct prediction *prediction, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Writes the central interval of this level, in percent, for each of `horizon` steps. */
 void prediction_interval(const struct prediction *prediction, int horizon, double level,

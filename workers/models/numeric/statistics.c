@@ -57,15 +57,33 @@ bool values_vary(const double *x, int n)
     return false;
 }
 
+double common_step(const double *x, int n)
+{
+    const double largest = largest_magnitude(x, n), rounding = 1e-9 * largest;
+    double step = largest;
+    for (int i = 0; i < n && step > 0; i++) {
+        double rest = isnan(x[i]) ? 0 : fabs(remainder(x[i], step));
+        while (rest > rounding) {
+            const double next = fabs(remainder(step, rest));
+            step = rest;
+            rest = next;
+        }
+        /* Euclid's algorithm magnifies rounding errors, which this takes out again. */
+        step = step < 1e-6 * largest ? 0 : largest / round(largest / step);
+    }
+    return step;
+}
+
 static int compare_doubles(const void *left, const void *right)
 {
     const double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
 }
 
-void sort_doubles(double *x, int n)
+double median_of(double *x, int n)
 {
     qsort(x, (size_t)n, sizeof *x, compare_doubles);
+    return (x[(n - 1) / 2] + x[n / 2]) / 2;
 }
 
 double dot_product(const double *a, const double *b, int n)

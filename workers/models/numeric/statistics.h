@@ -21,8 +21,12 @@ double largest_magnitude(const double *x, int n);
 /* Whether two of the values differ. */
 bool values_vary(const double *x, int n);
 
-/* For x without gaps. */
-void sort_doubles(double *x, int n);
+/* The largest number of which every value is a whole multiple, as counts are of 1 or of the size of
+ * a pack. 0 if there is none, or if it is below a millionth of the largest value. */
+double common_step(const double *x, int n);
+
+/* Sorts x, which has no gaps and at least one value. */
+double median_of(double *x, int n);
 
 /* The sum of a[i] * b[i], in order. */
 double dot_product(const double *a, const double *b, int n);

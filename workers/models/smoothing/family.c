@@ -85,16 +85,19 @@ static void set_start(const struct first_states *states, const struct start *sta
 }
 
 static void add_fit(const struct ets_series *series, const struct ets_form *form,
-                    const struct first_states *states, double margin, struct ets_family *family)
+                    const struct first_states *states, struct ets_search search,
+                    struct ets_family *family)
 {
     struct ets_fit *kept = &family->fits[family->count++];
     *kept = (struct ets_fit){.form = *form, .aicc = INFINITY};
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
-        if ((starts[i].for_trend && !form->trend) || (starts[i].for_season && !form->season))
+        if ((starts[i].for_trend && !(form->trend && search.thorough)) ||
+            (starts[i].for_season && !(form->season && search.thorough)))
             continue;
         struct ets_fit fit = {.form = *form};
         set_start(states, &starts[i], &fit);
-        ets_optimise(series, fmin(kept->aicc, family->fits[family->best].aicc + margin), &fit);
+        ets_optimise(series, fmin(kept->aicc, family->fits[family->best].aicc + search.margin),
+                     &fit);
         if (i == 0 || fit.aicc < kept->aicc)
             *kept = fit;
         if (kept->aicc < family->fits[family->best].aicc)
@@ -111,7 +114,8 @@ static bool is_allowed(const struct ets_form *form, int present, bool positive)
     return present >= MIN_LENGTH_FOR_CHOICE && present > ets_layout_of(form).count + 2;
 }
 
-bool ets_fit_family(const struct problem *problem, double margin, struct ets_family *family)
+bool ets_fit_family(const struct problem *problem, struct ets_search search,
+                    struct ets_family *family)
 {
     const int n = problem->length, m = problem->seasons[0];
     const size_t room = (size_t)n * ETS_MAX_POINTS;
@@ -138,7 +142,7 @@ bool ets_fit_family(const struct problem *problem, double margin, struct ets_fam
             for (int relative = 0; relative < 2; relative++) {
                 form.relative_errors = relative;
                 if (is_allowed(&form, series.present, positive))
-                    add_fit(&series, &form, &states, margin, family);
+                    add_fit(&series, &form, &states, search, family);
             }
     }
     free(series.scratch);

@@ -12,8 +12,16 @@ struct ets_family {
     int count, best;
 };
 
-/* A model whose AICc is more than `margin` above the best may be left short of its optimum. A
- * season longer than ETS_MAX_PERIOD is ignored. Returns false if memory runs out. */
-bool ets_fit_family(const struct problem *problem, double margin, struct ets_family *family);
+struct ets_search {
+    double
+        margin; /* a model whose AICc is this far above the best may be left short of its optimum */
+    /* Whether to look for optima at which the slope or the season follows the last values closely.
+     * They are sometimes the best by AICc, and forecast worse on average. */
+    bool thorough;
+};
+
+/* A season longer than ETS_MAX_PERIOD is ignored. Returns false if memory runs out. */
+bool ets_fit_family(const struct problem *problem, struct ets_search search,
+                    struct ets_family *family);
 
 #endif

@@ -12,7 +12,7 @@ bool smoothing_predict(const struct problem *problem, struct prediction *predict
                        struct error *error)
 {
     struct ets_family family;
-    if (!ets_fit_family(problem, 0, &family) ||
+    if (!ets_fit_family(problem, (struct ets_search){.thorough = true}, &family) ||
         !ets_forecast(problem, &family.fits[family.best], prediction->mean, prediction->spread))
         return error_memory(error);
     ets_name(&family.fits[family.best].form, prediction->text);
@@ -25,7 +25,8 @@ bool smoothing_average_predict(const struct problem *problem, struct prediction 
     const int horizon = problem->horizon;
     struct ets_family family;
     double *mean = malloc(2 * ((size_t)horizon + 1) * sizeof *mean), total = 0;
-    bool ok = mean && ets_fit_family(problem, AVERAGED_MARGIN, &family);
+    bool ok =
+        mean && ets_fit_family(problem, (struct ets_search){.margin = AVERAGED_MARGIN}, &family);
     for (int h = 0; h < horizon; h++)
         prediction->mean[h] = prediction->spread[h] = 0;
     for (int i = 0; ok && i < family.count; i++) {

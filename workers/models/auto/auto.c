@@ -1,0 +1,103 @@
+/* Chooses the method by the kind of series, and gives it the values in a unit of their own. */
+#include "models/auto/auto.h"
+
+#include "models/auto/adjustment.h"
+#include "models/auto/combination.h"
+#include "models/auto/drift.h"
+#include "models/auto/effects.h"
+#include "models/intermittent/intermittent.h"
+#include "models/numeric/elementary.h"
+#include "models/numeric/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define LEAST_EXPOSURE 0.05
+
+enum { FEWEST_TO_FIT = 8, DAYS_A_WEEK = 7 };
+
+/* Values every hour, or every 30, 15, 10, 5 or 1 minutes. */
+static const int day_lengths[] = {24, 48, 96, 144, 288, 1440};
+
+static void add_week(struct problem *problem)
+{
+    for (size_t i = 0; i < sizeof day_lengths / sizeof *day_lengths; i++)
+        if (problem->season_count == 1 && problem->seasons[0] == day_lengths[i])
+            problem->seasons[problem->season_count++] = DAYS_A_WEEK * day_lengths[i];
+}
+
+static bool predict_without_regressors(struct problem problem, struct prediction *prediction,
+                                       struct error *error)
+{
+    problem.regressor_count = 0;
+    if (count_present(problem.y, problem.length) < FEWEST_TO_FIT ||
+        !values_vary(problem.y, problem.length))
+        return few_values_predict(&problem, prediction, error);
+    return combination_predict(&problem, prediction, error);
+}
+
+/* Subtracting an effect would spoil the zeros, so it scales the rate instead. */
+static bool predict_demand(const struct problem *problem, const struct effects *effects,
+                           struct prediction *prediction, struct error *error)
+{
+    const double mean = mean_of_present(problem->y, problem->length);
+    for (int t = 0; effects->found && t < problem->length + problem->horizon; t++)
+        effects->values[t] = fmax(1 + effects->values[t] / mean, LEAST_EXPOSURE);
+    return intermittent_predict_exposed(problem, effects->found ? effects->values : NULL,
+                                        prediction, error);
+}
+
+/* `y` is the problem's own copy of the values. */
+static bool predict_amounts(const struct problem *problem, double *y, const struct effects *effects,
+                            struct prediction *prediction, struct error *error)
+{
+    const int n = problem->length;
+    for (int t = 0; t < n; t++)
+        y[t] = effects->multiplicative ? y[t] * portable_exp(-effects->values[t])
+                                       : y[t] - effects->values[t];
+    if (!predict_without_regressors(*problem, prediction, error))
+        return false;
+    for (int h = 0; effects->found && h < problem->horizon; h++) {
+        const double size = effects->multiplicative ? prediction->mean[h] : 1;
+        prediction->spread[h] = sqrt(prediction->spread[h] * prediction->spread[h] +
+                                     size * size * fmax(effects->variances[h], 0));
+    }
+    restore_effect(effects->values + n, problem->horizon, effects->multiplicative, prediction);
+    return true;
+}
+
+static void restore_unit(double unit, int horizon, struct prediction *prediction)
+{
+    for (int h = 0; h < horizon; h++) {
+        prediction->mean[h] *= unit;
+        prediction->spread[h] *= prediction->shape.size > 0 ? 1 : unit;
+    }
+    prediction->shape.size *= unit;
+}
+
+bool auto_predict(const struct problem *given, struct prediction *prediction, struct error *error)
+{
+    const int n = given->length;
+    const size_t room = (size_t)n + (size_t)given->horizon;
+    double *y = calloc(2 * room, sizeof *y);
+    if (!y)
+        return error_memory(error);
+    const double largest = largest_magnitude(given->y, n), unit = largest > 0 ? largest : 1;
+    for (int t = 0; t < n; t++)
+        y[t] = given->y[t] / unit;
+    struct problem problem = *given;
+    problem.y = y;
+    add_week(&problem);
+    struct effects effects = {.values = y + n, .variances = y + n + room};
+    const bool ok =
+        (!problem.regressor_count || effects_estimate(&problem, &effects) || error_memory(error)) &&
+        (is_intermittent(&problem) ? predict_demand(&problem, &effects, prediction, error)
+                                   : predict_amounts(&problem, y, &effects, prediction, error));
+    if (ok) {
+        restore_unit(unit, problem.horizon, prediction);
+        prediction->shape.step = common_step(given->y, n);
+        prediction_describe(prediction, "%s", effects.found ? ", with regressors" : "");
+    }
+    free(y);
+    return ok;
+}

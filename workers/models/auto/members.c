@@ -1,0 +1,148 @@
+/* ETS and ARIMA model a short season themselves. The other members get the series without it, and
+ * none sees a long season or a second one. They work on different scales, since it is seldom clear
+ * whether a series grows by amounts or by shares. */
+#include "models/auto/members.h"
+
+#include "models/arima/arima_predict.h"
+#include "models/auto/adjustment.h"
+#include "models/auto/drift.h"
+#include "models/numeric/box_cox.h"
+#include "models/numeric/elementary.h"
+#include "models/numeric/statistics.h"
+#include "models/numeric/stl.h"
+#include "models/smoothing/form.h"
+#include "models/smoothing/smoothing.h"
+#include "models/theta/theta.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    RECENT_VALUES = 600, /* or four horizons: older values cost time and tell little */
+    MAX_MEDIAN_WINDOW = 13,
+    ARIMA_LEVEL = 10, /* in standard deviations; see arima_member() */
+};
+
+/* A series that some members get, and the seasons that were taken out of it. */
+struct view {
+    struct problem problem;
+    double *y, *effect;
+};
+
+/* From a prediction of the Box-Cox transform, to first order in the spread. */
+static void undo_transform(double lambda, int horizon, struct prediction *prediction)
+{
+    for (int h = 0; h < horizon; h++) {
+        prediction->mean[h] = fmax(box_cox_inverse(prediction->mean[h], lambda), 0);
+        prediction->spread[h] *= portable_pow(prediction->mean[h], 1 - lambda);
+    }
+}
+
+/* ARIMA follows R in depending on the unit and on how far the values are from zero, so it gets them
+ * in a standard form. */
+static void arima_member(struct problem problem, bool positive, double *z,
+                         struct prediction *prediction)
+{
+    const int n = problem.length;
+    for (int t = 0; t < n; t++)
+        z[t] = positive ? 2 * (sqrt(problem.y[t]) - 1) : problem.y[t];
+    const double deviation = sqrt(squares_of_present(z, n) / n),
+                 unit = deviation > 0 ? deviation : 1;
+    const double origin = mean_of_present(z, n) - ARIMA_LEVEL * unit;
+    for (int t = 0; t < n; t++)
+        z[t] = (z[t] - origin) / unit;
+    problem.y = z;
+    struct error ignored;
+    const bool fitted = arima_predict(&problem, prediction, &ignored);
+    for (int h = 0; h < problem.horizon; h++) {
+        prediction->mean[h] = fitted ? origin + unit * prediction->mean[h] : NAN;
+        prediction->spread[h] = fitted ? unit * prediction->spread[h] : NAN;
+    }
+    if (fitted && positive)
+        undo_transform(0.5, problem.horizon, prediction);
+}
+
+static bool half_drift_member(struct problem problem, bool positive, double *z,
+                              struct prediction *prediction, struct error *error)
+{
+    for (int t = 0; t < problem.length; t++)
+        z[t] = positive ? portable_log(problem.y[t]) : problem.y[t];
+    problem.y = z;
+    const bool ok = half_drift_predict(&problem, prediction, error);
+    if (ok && positive)
+        undo_transform(0, problem.horizon, prediction);
+    return ok;
+}
+
+/* Points the view's problem at its recent values, from one that is present. */
+static void keep_recent(const struct problem *whole, int season, struct view *view)
+{
+    int first = int_max(whole->length - int_max(RECENT_VALUES, 4 * whole->horizon), 0);
+    while (isnan(whole->y[first]))
+        first--;
+    view->problem = (struct problem){
+        .y = view->y + first,
+        .length = whole->length - first,
+        .horizon = whole->horizon,
+        .seasons = {season},
+        .season_count = season > 1,
+        .widest_path = whole->widest_path,
+    };
+}
+
+/* The views' effects start as zeros. */
+static bool make_views(const struct problem *problem, bool positive, struct view *seasonal,
+                       struct view *plain)
+{
+    const int n = problem->length, horizon = problem->horizon, m = problem->seasons[0];
+    const int own = m <= ETS_MAX_PERIOD ? m : 1;
+    if (!stl_fill_gaps(problem->y, n, m, plain->y))
+        return false;
+    const double least = least_of_present(problem->y, n);
+    for (int t = 0; positive && t < n; t++)
+        plain->y[t] = fmax(plain->y[t], least);
+    if (!take_out_season(plain->y, n, horizon, own, positive, plain->effect))
+        return false;
+    for (int i = own > 1; i < problem->season_count; i++)
+        if (!take_out_season(plain->y, n, horizon, problem->seasons[i], positive, seasonal->effect))
+            return false;
+    for (int t = 0; t < n + horizon; t++)
+        plain->effect[t] += seasonal->effect[t];
+    for (int t = 0; t < n; t++)
+        seasonal->y[t] = positive ? problem->y[t] * portable_exp(-seasonal->effect[t])
+                                  : problem->y[t] - seasonal->effect[t];
+    keep_recent(problem, own, seasonal);
+    keep_recent(problem, 1, plain);
+    return true;
+}
+
+bool members_predict(const struct problem *problem, struct prediction members[MEMBER_COUNT],
+                     struct error *error)
+{
+    enum { ETS, ARIMA, THETA, HALF_DRIFT, MEDIAN_DRIFT };
+    const size_t room = (size_t)problem->length + (size_t)problem->horizon;
+    const bool positive = suits_logarithms(problem->y, problem->length);
+    double *work = calloc(5 * room, sizeof *work);
+    if (!work)
+        return error_memory(error);
+    struct view seasonal = {.y = work + room, .effect = work + 2 * room};
+    struct view plain = {.y = work + 3 * room, .effect = work + 4 * room};
+    const int window =
+        int_min(int_min(problem->seasons[0], MAX_MEDIAN_WINDOW), problem->length / 2);
+    const bool ok = (make_views(problem, positive, &seasonal, &plain) || error_memory(error)) &&
+                    smoothing_average_predict(&seasonal.problem, &members[ETS], error) &&
+                    theta_predict(&plain.problem, &members[THETA], error) &&
+                    half_drift_member(plain.problem, positive, work, &members[HALF_DRIFT], error) &&
+                    median_drift_predict(&plain.problem, window, &members[MEDIAN_DRIFT], error);
+    if (ok)
+        arima_member(seasonal.problem, positive, work, &members[ARIMA]);
+    for (int i = 0; ok && i < MEMBER_COUNT; i++)
+        restore_effect((i < THETA ? seasonal : plain).effect + problem->length, problem->horizon,
+                       positive, &members[i]);
+    snprintf(members[HALF_DRIFT].text, MODEL_TEXT_SIZE, "half drift");
+    snprintf(members[MEDIAN_DRIFT].text, MODEL_TEXT_SIZE, "median drift");
+    free(work);
+    return ok;
+}

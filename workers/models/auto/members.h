@@ -1,0 +1,14 @@
+/* The members of the combination for ordinary series: yearly to daily ones. */
+#ifndef AUTO_MEMBERS_H
+#define AUTO_MEMBERS_H
+
+#include "models/prediction.h"
+
+enum { MEMBER_COUNT = 5 };
+
+/* Fills in each member's prediction, whose arrays the caller has set. The problem has no
+ * regressors, and values of order 1 that vary. A member that cannot be fitted gets means of NaN. */
+bool members_predict(const struct problem *problem, struct prediction members[MEMBER_COUNT],
+                     struct error *error);
+
+#endif
