@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([rankfarm], [0.1.0])
+AC_INIT([rankfarm], [0.2.0])
 AC_CONFIG_SRCDIR([farm/base/error.h])
 AC_CONFIG_HEADERS([config.h])
 

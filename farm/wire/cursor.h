@@ -8,6 +8,8 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the formats are little-endian");
 
+enum { LONGEST_COUNT = 10 }; /* in bytes */
+
 /* Reading past the end yields zeros and sets `bad`, so a reader checks once, at the end. */
 struct cursor {
     const uint8_t *at;
@@ -80,12 +82,16 @@ static inline struct hash cursor_hash(struct cursor *cursor)
 
 static inline uint64_t cursor_count(struct cursor *cursor)
 {
+    const uint8_t *const at = cursor->at;
+    const size_t left = cursor->left;
     uint64_t count = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        const uint8_t byte = cursor_byte(cursor);
-        count |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
+    for (size_t i = 0; i < left && i < LONGEST_COUNT; i++) {
+        count |= (uint64_t)(at[i] & 0x7f) << 7 * i;
+        if (at[i] < 0x80) {
+            cursor->at = at + i + 1;
+            cursor->left = left - i - 1;
             return count;
+        }
     }
     cursor_fail(cursor);
     return 0;
@@ -113,7 +119,7 @@ static inline void put_hash(struct buffer *buffer, struct hash hash)
 
 static inline void put_count(struct buffer *buffer, uint64_t count)
 {
-    if (!buffer_reserve(buffer, 10))
+    if (!buffer_reserve(buffer, LONGEST_COUNT))
         return;
     uint8_t *at = buffer->data + buffer->size;
     for (; count >= 0x80; count >>= 7)
