@@ -78,7 +78,7 @@ static void put_copies(struct buffer *setup, const json_t *sourced, const char *
 static bool make_setup(const struct rundir *run, bool in_r, bool debug, struct buffer *setup,
                        struct error *error)
 {
-    static const char *const names[] = {"kind", "debug", "copies", "fetched", "setup"};
+    static const char *const names[] = {"kind", "debug", "copies", "folder", "setup"};
     struct path folder;
     if (!realpath(run->folder, folder.text))
         return error_system(error, "cannot open %s", run->folder);
@@ -90,7 +90,7 @@ static bool make_setup(const struct rundir *run, bool in_r, bool debug, struct b
         value_put_text(setup, bytes_of("replay"));
         value_put_logical(setup, debug);
         put_copies(setup, json_object_get(run->manifest, "sourced"), folder.text);
-        value_put_text(setup, bytes_of(path_join(folder.text, FILE_FETCHED).text));
+        value_put_text(setup, bytes_of(folder.text));
     }
     if (!file_read(path_join(folder.text, FILE_SETUP).text, setup, error))
         return false;

@@ -69,6 +69,8 @@ static void take_question(struct master *master, int rank, struct bytes body)
                                     question.task,
                                     question.topic,
                                     question.body};
+    if (turns_hear(&master->turns, master, &inquiry))
+        return;
     for (struct handler *handler = master->sink->handlers; handler; handler = handler->next)
         if (handler->hear(handler, master, &inquiry))
             return;
@@ -294,6 +296,7 @@ static void free_master(struct master *master)
     scheduler_free(master->scheduler);
     buffer_free(&master->returned.tasks);
     buffer_free(&master->cancelling.ids);
+    turns_free(&master->turns);
     buffer_free(&master->report);
 }
 

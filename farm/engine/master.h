@@ -5,6 +5,7 @@
 
 #include "engine/farm.h"
 #include "engine/placement.h"
+#include "engine/turns.h"
 
 enum { REPORTS_A_TURN = 32 };
 
@@ -27,6 +28,7 @@ struct master {
     struct peer *peers; /* by rank */
     struct task_queue returned;
     struct id_list cancelling; /* held tasks, which may yet be returned before they are dropped */
+    struct turns turns;
     struct buffer report;
     enum supply supply; /* as the source last said */
     bool finished;

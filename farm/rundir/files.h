@@ -6,6 +6,7 @@
 #define FILE_CLAIM "rankfarm.claim"
 #define FILE_TASKS "tasks"
 #define FILE_SETUP "setup"
+#define FILE_SHARED "shared"
 #define FILE_SCRIPT "script.R"
 #define FILE_SOURCED "sourced"
 #define FILE_FETCHED "fetched"

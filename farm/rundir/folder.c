@@ -91,6 +91,8 @@ void folder_release(struct folder *folder, bool remove)
     remove = remove && folder->made && folder->claim && folder_discard_results(folder, &ignored);
     for (size_t i = 0; remove && i < sizeof names / sizeof *names; i++)
         unlink(path_join(folder->path, names[i]).text);
+    if (remove)
+        file_remove_tree(path_join(folder->path, FILE_SHARED).text);
     claim_release(folder->claim);
     if (remove)
         rmdir(folder->path);

@@ -33,6 +33,9 @@ struct job_kind {
     /* Writes the task list, with rundir/tasklist.h. Called once. */
     bool (*write_tasks)(struct job *job, int fd, const char *name, struct error *error);
 
+    /* Brings a folder of the files that its set-up refers to up to date. May be NULL. */
+    bool (*write_shared)(const struct job *job, const char *folder, struct error *error);
+
     /* The rest serves any run directory of the kind, and may be NULL. */
 
     /* Its further output files; the list ends with NULL. `write_files` writes those that the run

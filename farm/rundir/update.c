@@ -134,6 +134,10 @@ static bool replace_files(const struct update *update, struct error *error)
     const int fd = open(log.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (fd < 0 || close(fd) != 0)
         return error_system(error, "cannot write %s", log.text);
+    const struct job_kind *kind = request->job->kind;
+    if (kind->write_shared &&
+        !kind->write_shared(request->job, path_join(folder, FILE_SHARED).text, error))
+        return false;
     return file_replace(path_join(folder, FILE_SETUP).text, (struct bytes){setup.data, setup.size},
                         error) &&
            (!request->job->script_name ||

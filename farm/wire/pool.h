@@ -7,7 +7,8 @@
  * A call is a POOL_CALL, any number of POOL_ROWS and a POOL_NO_MORE, and is answered by one
  * POOL_END. Without a run directory, tasks start as their rows arrive and results come back in
  * reports, so a call may stay open for as long as the session likes. Between calls, rank 0 ignores
- * all but a POOL_CALL. It never waits for the session to read, so the two cannot deadlock. */
+ * all but a POOL_CALL and segments. It never waits for the session to read, so the two cannot
+ * deadlock. */
 
 #include "base/status.h"
 #include "wire/records.h"
@@ -23,6 +24,9 @@ enum pool_kind {
     POOL_DROP,      /* body: the id of a task to cancel, as a word */
     POOL_ANSWER,    /* number: the rank; body: the question's serial as a word, and a value */
     POOL_CANCEL,    /* the whole call */
+    /* From the session, at any time. */
+    POOL_SEGMENT, /* body: a segment's id; its descriptor follows, as segment_send passes it */
+    POOL_KEEP,    /* body: the ids of the segments that are still needed */
     /* From rank 0. */
     POOL_READY, /* once; number: the workers */
     POOL_SEND_ROWS,

@@ -8,6 +8,9 @@ enum topic {
     TOPIC_CHECKPOINT, /* told: a count that rises with each of a task's checkpoints, and a state */
     TOPIC_RESTORE,    /* asked: the bytes of the task's latest checkpoint */
     TOPIC_STARTED,    /* told: a struct start_interval, when the job's set-up is done */
+    TOPIC_TURN, /* asked: a hash; a text if the turn is the asker's, nothing if it is not needed */
+    TOPIC_TURN_OVER, /* told: a byte, 1 for success */
+    TOPIC_SEGMENT,   /* asked: a struct segment_place; the segment's next bytes from there */
 
     /* These hold texts, each ending in a zero byte. */
     TOPIC_SOURCE, /* asked: a file's name and path; the answer is one byte and the run's copy */

@@ -60,10 +60,18 @@ static void check_memory(struct guest *guest)
     if (guest->rules.memory == 0)
         return;
     const long peak = peak_memory();
-    if (peak > guest->peak_before && (uint64_t)peak * 1024 > guest->rules.memory) {
+    if (peak > guest->peak_before &&
+        peak * 1024 - guest->most_shared > (int64_t)guest->rules.memory) {
         guest->channel->over_memory = true;
         _exit(1);
     }
+}
+
+void guest_count_shared(struct guest *guest, int64_t bytes)
+{
+    guest->shared += bytes;
+    if (guest->shared > guest->most_shared)
+        guest->most_shared = guest->shared;
 }
 
 static bool receive(uint8_t *into, size_t size)
@@ -175,6 +183,10 @@ void guest_ready(struct guest *guest)
     output_settle(guest);
     output_leave_children(guest);
     check_memory(guest);
+    if (guest->most_shared > guest->shared) { /* the set-up let go of an earlier job's segments */
+        guest->most_shared = guest->shared;
+        guest->peak_before = peak_memory();
+    }
     const struct start_interval start = {guest->job_given, (int64_t)(clock_calendar() * 1e9)};
     write_question(guest, RECORD_NOTE, TOPIC_STARTED,
                    (struct bytes){(const uint8_t *)&start, sizeof start});

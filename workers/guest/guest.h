@@ -40,6 +40,9 @@ void guest_checkpoint(struct guest *guest, struct bytes state);
 struct bytes guest_restore(struct guest *guest);
 void guest_progress(struct guest *guest, double done, double total);
 
+/* Notes that more or fewer bytes of shared data are mapped, which a memory limit leaves out. */
+void guest_count_shared(struct guest *guest, int64_t bytes);
+
 void guest_report_source(struct guest *guest, const char *name, const char *path);
 
 /* The random stream of the present task, or else of the job's set-up. */

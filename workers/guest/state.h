@@ -43,7 +43,9 @@ struct guest {
     int64_t now;
     int64_t calendar_offset;
     uint64_t tasks_run;
-    long peak_before; /* resident KiB, before this job */
+    long peak_before;    /* resident KiB, before this job */
+    int64_t shared;      /* bytes of segments that are mapped */
+    int64_t most_shared; /* since `peak_before` */
 };
 
 #endif

@@ -4,6 +4,8 @@
 #   session   for adopt_session()
 #   payload   `fun`, its `arguments`, and the `globals`, `frames` and `methods` of variables.R. They
 #             are serialised apart, since reading them may load packages
+#   init      the set-up of the pool's init, for run_init()
+#   exports   a parcel for each object that stays from call to call
 #   absent    the names of the session's other globals
 #   refusals  for each global that the function uses and the session cannot send, why not
 #   generator the session's RNGkind(), if set.seed() is to seed that
@@ -56,14 +58,17 @@ with_factors <- function(plan, levels, group) {
 }
 
 plan_function <- function(setup) {
+  if (!is.null(setup$init) && is.null(state$initialised)) run_init(setup$init)
   state$silent <- setup$silent
   state$remark <- remark_to_session
   state$plain_generator <- setup$generator
   forget_variables(setup$absent)
   for (name in setdiff(names(setup$refusals), names(state$globals))) refuse(setup$refusals[[name]])
   state$unchanged <- !adopt_session(setup$session)
+  renew_mappings(setup$exports)
   payload <- open_payload(setup$payload)
   setup$payload <- NULL
+  collect_mappings()
   define_variables(payload)
   if (is.null(setup$fields)) {
     return(plan_elements(payload$fun, payload$arguments))

@@ -1,7 +1,7 @@
 # A replay is a job of another kind, whose task shows its value.
 plan_replay <- function(setup) {
   state$copies <- setup$copies
-  state$fetched_folder <- setup$fetched
+  state$run_folder <- setup$folder
   plan <- make_plan(setup$setup)
   if (setup$debug) {
     routine("become_interactive")

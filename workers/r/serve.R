@@ -70,7 +70,7 @@ serve_jobs <- function() {
   restore <- as.call(list(restore_state))
   while (!is.null(routine("run_tasks", state$plan, restore, state$devices))) {
     state$unchanged <- FALSE # a plan may say that what keep_state() kept still holds
-    state$sourced <- state$written <- NULL
+    state$sourced <- state$written <- state$firsts <- NULL
     state$remark <- state$plain_generator <- state$seed_remarked <- NULL
     state$plan <- make_plan(routine("job_setup"))
     state$place <- NULL
@@ -85,6 +85,7 @@ serve_jobs <- function() {
 serve <- function(why) {
   if (is.null(why)) {
     state$plan <- new_plan(NULL, NULL, NULL)
+    assign("farm_first", farm_first, .AutoloadEnv)
     watch_state()
     watch_undoable()
     watch_sources()

@@ -40,7 +40,7 @@ word_missing <- function(name) {
 
 # A replay has no session, but the answers that the run got.
 recorded_answer <- function(question) {
-  for (path in list.files(as.character(state$fetched_folder), full.names = TRUE)) {
+  for (path in list.files(file.path(state$run_folder, "fetched"), full.names = TRUE)) {
     connection <- file(path, "rb")
     head <- unserialize(connection)
     wanted <- head$name == question$name && head$frame == question$frame
@@ -85,7 +85,11 @@ numbered_frame <- function(number) {
   state$frames[[number]]
 }
 
-open_payload <- function(bytes) unserialize(bytes, refhook = numbered_frame)
+open_payload <- function(parcel) {
+  unpack(parcel, state$holder, function(name) {
+    if (length(name) == 1L) numbered_frame(name) else state$exports[[name[[2L]]]]$value
+  })
+}
 
 join_frame <- function(frame, parts) {
   parent.env(frame) <- parts$parent

@@ -195,16 +195,23 @@ void process_wake(const struct process *process)
         eventfd_write(process->room, 1);
 }
 
+static uint64_t status_bytes(const char *status, const char *field)
+{
+    const char *line = strstr(status, field);
+    return line ? strtoull(line + strlen(field), NULL, 10) * 1024 : 0;
+}
+
 uint64_t process_resident_bytes(const struct process *process)
 {
-    char text[128] = {0};
-    snprintf(text, sizeof text, "/proc/%d/statm", process->news.pid);
-    const int fd = open(text, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    const char *resident = read(fd, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
-    close(fd);
-    return resident ? strtoull(resident, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+    char path[64];
+    struct buffer status = {0};
+    struct error error;
+    snprintf(path, sizeof path, "/proc/%d/status", process->news.pid);
+    file_read(path, &status, &error);
+    const char *text = buffer_text(&status);
+    const uint64_t bytes = status_bytes(text, "\nVmRSS:") - status_bytes(text, "\nRssShmem:");
+    buffer_free(&status);
+    return bytes;
 }
 
 int process_signal(const struct process *process)

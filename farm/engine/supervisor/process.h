@@ -30,6 +30,7 @@ bool process_hear(struct process *process, int *pipe);
 /* Lets an interpreter that waits for room go on. */
 void process_wake(const struct process *process);
 
+/* Without the memory that it shares with other processes, as in base/segment.h. */
 uint64_t process_resident_bytes(const struct process *process);
 
 /* Tells the interpreter that nothing more will come, and gives it `seconds` to exit. */

@@ -84,7 +84,8 @@ static void converse(struct handler *handler, struct master *master)
 
 struct call call_open(struct session_link *link, struct cursor *body)
 {
-    struct call call = {{.hear = pass_question, .pause = converse}, .link = link};
+    struct call call = {{.hear = pass_question, .pause = converse, .next = &link->segments.handler},
+                        .link = link};
     cursor_copy(body, &call.given, sizeof call.given);
     call.rows.positional = call.given.positional;
     return call;

@@ -41,11 +41,17 @@ static bool write_tasks(struct job *job, int fd, const char *name, struct error 
            (whole || error_set(error, "the R session did not send all its tasks"));
 }
 
+static bool write_shared(const struct job *job, const char *folder, struct error *error)
+{
+    return segments_save(&((const struct function_job *)job)->call->link->segments, folder, error);
+}
+
 const struct job_kind function_kind = {
     .name = "r",
     .put_setup = put_setup,
     .add_settings = add_settings,
     .write_tasks = write_tasks,
+    .write_shared = write_shared,
     .report_data = distributions_json,
     .report_script = distributions_script,
 };

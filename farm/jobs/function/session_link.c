@@ -3,18 +3,21 @@
 #include <errno.h>
 #include <sys/socket.h>
 
+#include "base/segment.h"
+
 /* The session reads a message whole, so a report is cut at about this size. */
 enum { REPORT_SIZE = 256 << 10 };
 
 struct session_link session_link_on(int fd)
 {
-    return (struct session_link){.events = {fd, POLLIN, 0}};
+    return (struct session_link){.events = {fd, POLLIN, 0}, .segments = segments_none()};
 }
 
 void session_link_free(struct session_link *link)
 {
     buffer_free(&link->body);
     buffer_free(&link->outbox);
+    segments_free(&link->segments);
 }
 
 static void give_up(struct session_link *link)
@@ -23,12 +26,25 @@ static void give_up(struct session_link *link)
     link->events.fd = -1;
 }
 
+static bool receive(struct session_link *link)
+{
+    if (!pool_receive(link->events.fd, &link->head, &link->body))
+        return false;
+    const struct bytes body = buffer_bytes(&link->body);
+    if (link->head.kind == POOL_SEGMENT)
+        segments_add(&link->segments, body, segment_receive(link->events.fd));
+    else if (link->head.kind == POOL_KEEP)
+        segments_keep(&link->segments, body);
+    else
+        link->has_message = true;
+    return true;
+}
+
 bool session_link_peek(struct session_link *link)
 {
-    if (link->has_message || poll(&(struct pollfd){link->events.fd, POLLIN, 0}, 1, 0) <= 0)
-        return link->has_message;
-    if (!(link->has_message = pool_receive(link->events.fd, &link->head, &link->body)))
-        give_up(link);
+    while (!link->has_message && poll(&(struct pollfd){link->events.fd, POLLIN, 0}, 1, 0) > 0)
+        if (!receive(link))
+            give_up(link);
     return link->has_message;
 }
 

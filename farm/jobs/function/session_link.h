@@ -6,6 +6,7 @@
 
 #include <poll.h>
 
+#include "jobs/function/segments.h"
 #include "wire/pool.h"
 
 struct session_link {
@@ -19,12 +20,14 @@ struct session_link {
     size_t start; /* of the last message in the outbox, while that is open */
     bool open;
     bool reporting; /* the open message is a report */
+    struct segments segments;
 };
 
 struct session_link session_link_on(int fd);
 void session_link_free(struct session_link *link);
 
-/* Whether a message is in `head` and `body`. It stays there until `has_message` is cleared. */
+/* Whether a message is in `head` and `body`. It stays there until `has_message` is cleared. Those
+ * about segments are dealt with here. */
 bool session_link_peek(struct session_link *link);
 
 /* Start a message or go on with a report, and return where to append its body. */

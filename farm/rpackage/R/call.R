@@ -19,6 +19,8 @@ run_job <- function(job, request, collect, collector = NULL) {
     pool <- spawn_pool(workers, request$threads)
     on.exit(dismiss_pool(pool))
   }
+  refresh_exports(pool)
+  job$pool <- pool
   job$dir <- dir
   job$needs <- needs <- find_needs(job, request$export, record = !is.null(dir))
   setup <- make_setup(job, needs, request)
@@ -28,6 +30,7 @@ run_job <- function(job, request, collect, collector = NULL) {
   handle <- claim_pool(pool)
   # After Ctrl-C the prompt should not wait long for a large run's files; the next call does.
   on.exit(.Call(C_call_release, handle, 0.6), add = TRUE, after = FALSE)
+  keep_segments(pool, list(setup$payload))
   .Call(C_call_begin, handle, request, job$table, texts, setup)
   setup <- NULL
   .Call(C_tasks_send, handle, job$table)

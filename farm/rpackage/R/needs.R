@@ -82,7 +82,7 @@ take_value <- function(value, needs) {
     needs$unsendable <- "an external pointer"
   }
   take_contents(value, needs)
-  value
+  marker_or_value(value, needs$exports)
 }
 
 word_unsendable <- function(name, kind) {
@@ -211,6 +211,8 @@ take_export <- function(name, job, needs) {
 # An environment with all that was taken, and the `fun` and `arguments` to send.
 find_needs <- function(job, export, record) {
   needs <- new_needs(record, job$withheld)
+  needs$pool <- job$pool
+  needs$exports <- job$pool$exports
   fun <- job$fun
   if (!is.primitive(fun) && is_local(environment(fun)) && is.null(names_used_by(fun))) {
     environment(fun) <- globalenv() # code that names nothing cannot reach its frames
@@ -227,6 +229,7 @@ find_needs <- function(job, export, record) {
   }
   refuse_unsendable(take_contents(job$table$columns, needs), "a task's input", needs)
   for (name in export) take_export(name, job, needs)
+  take_pool_exports(needs)
   needs$first_values <- needs$values
   take_implied(needs)
   needs$fun <- fun

@@ -2,7 +2,7 @@
 # workers fetch later.
 
 # The one place where variables and arguments are serialised.
-make_payload <- function(contents, needs) serialize(contents, NULL, xdr = FALSE, refhook = needs$hook)
+make_payload <- function(contents, needs, least) pack(needs$pool, contents, needs$hook, least)
 
 # The names that the global environment sees before any package: its own, and attach()ed data.
 global_names <- function() {
@@ -15,7 +15,7 @@ global_names <- function() {
   names[names != ".Random.seed" & !startsWith(names, ".__")]
 }
 
-make_setup <- function(job, needs, request) {
+make_setup <- function(job, needs, request, least = least_for_call) {
   globals <- sendable(needs$globals)
   needs$sent <- as.character(names(globals))
   frames <- split_heavy_frames(needs)
@@ -24,7 +24,9 @@ make_setup <- function(job, needs, request) {
     kind = "function", silent = is.null(request$dir), refusals = needs$refusals,
     session = describe_session(needs, request$packages),
     absent = absent[!absent %in% c(needs$sent, needs$withheld)],
-    payload = make_payload(needs = needs, list(
+    init = needs$pool$init$setup,
+    exports = if (!is.null(needs$exports)) lapply(kept_exports(needs$exports), `[[`, "parcel"),
+    payload = make_payload(needs = needs, least = least, list(
       fun = needs$fun, arguments = needs$arguments, globals = globals, frames = frames,
       methods = needs$registered
     ))
@@ -34,6 +36,7 @@ make_setup <- function(job, needs, request) {
 # What a variable that the call left out needs in turn. `frame` is its frame's number, or 0.
 find_late_needs <- function(name, frame, first) {
   needs <- new_needs(first$record, first$withheld, first$sent)
+  if (!first$record) needs$exports <- first$exports # what is kept for a replay must be whole
   home <- if (frame == 0L) globalenv() else first$frames[[frame]]
   value <- suppressWarnings(get(name, home)) # R warns when an argument that failed is tried again
   needs$sure <- FALSE
@@ -77,7 +80,10 @@ answer_variable <- function(question, job) {
     } else {
       list(
         namespaces = namespaces_for(needs, loaded_packages()),
-        payload = make_payload(list(value = needs$value, globals = sendable(needs$globals)), first)
+        payload = make_payload(
+          list(value = needs$value, globals = sendable(needs$globals)), first,
+          if (first$record) Inf else least_for_call # what is kept for a replay must be whole
+        )
       )
     }
     if (first$record) {

@@ -2,13 +2,13 @@
 
 session <- new.env()
 
-farm_start <- function(workers = NULL, threads = 1) {
+farm_start <- function(workers = NULL, threads = 1, init = NULL) {
+  init <- as_init_function(init, substitute(init), parent.frame())
   pool <- spawn_pool(workers, threads)
   on.exit(dismiss_pool(pool))
+  if (!is.null(init)) pool$init <- pack_init(pool, init)
   await_pool(pool)
-  # A task for each worker, so that the first real call does not wait for R to start.
-  request <- list(pool = pool, seed = 0, progress = FALSE, deadline = 0)
-  map_items(seq_len(pool$workers), abs, list(), emptyenv(), request)
+  visit_workers(pool)
   on.exit()
   pool
 }

@@ -75,7 +75,7 @@ describe_job <- function(job, needs, options, request) {
   hashes <- function(values, kind) {
     names <- if (is.null(names(values))) character(length(values)) else names(values)
     names[!nzchar(names)] <- which(!nzchar(names))
-    hashes <- vapply(values, hash_of, "", released)
+    hashes <- vapply(values, hash_once, "", released, needs$exports)
     stats::setNames(hashes, sprintf("the %s %s", kind, make.unique(names)))
   }
   compared <- c("contrasts", "na.action", if (!released) needs$options)
@@ -83,7 +83,7 @@ describe_job <- function(job, needs, options, request) {
     "the function" = hash_of(job$fun, released),
     hashes(if (released) needs$first_values else needs$values, "global"),
     hashes(job$arguments, "argument"), hashes(options[names(options) %in% compared], "option"),
-    if (!released) comparison_setting
+    init_setting(needs$pool$init), if (!released) comparison_setting
   )
   c(settings, if (!is.null(recorded)) fetched_settings(needs, request$dir, recorded))
 }

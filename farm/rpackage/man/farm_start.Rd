@@ -7,7 +7,7 @@
 A pool keeps its workers, and the packages that they have loaded, from one call to the next.
 }
 \usage{
-farm_start(workers = NULL, threads = 1)
+farm_start(workers = NULL, threads = 1, init = NULL)
 
 farm_stop(pool)
 }
@@ -15,6 +15,11 @@ farm_stop(pool)
 \item{workers}{How many workers. The default is the ranks of the scheduler's job that R runs in, or
   else the CPUs divided by \code{threads}.}
 \item{threads}{Threads for each worker's BLAS, OpenMP and the like.}
+\item{init}{A function without arguments, or code in braces, that each worker runs once, and again
+  after a crash. Every call starts from the variables, attached packages and options that it leaves.
+  A variable that a call takes from the session hides one of the same name, unless it cannot be sent,
+  as a connection or a compiled function cannot. See also \code{\link{farm_first}} and
+  \code{\link{farm_export}}.}
 \item{pool}{What \code{farm_start} returned.}
 }
 \details{

@@ -26,6 +26,10 @@ SEXP call_release(SEXP handle, SEXP seconds);
 SEXP news_decode(SEXP raw);
 SEXP news_await(SEXP handle, SEXP into, SEXP seconds);
 
+/* pack.c */
+SEXP pack_object(SEXP handle, SEXP object, SEXP hook, SEXP held, SEXP least);
+SEXP pack_keep(SEXP handle, SEXP ids);
+
 /* keys.c */
 SEXP keys_identities(SEXP columns, SEXP rows, SEXP rule);
 SEXP keys_groups(SEXP columns);

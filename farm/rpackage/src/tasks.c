@@ -96,17 +96,21 @@ static void put_row(struct pool *pool, const struct rows *rows, uint64_t index, 
 
 /* Sends the next portion of a table, which has `rows`, named `columns` that are lists or logical,
  * numeric or text vectors, and for those with a class their `empties`. `shown` and `labels` are as
- * in struct layout. Without `identities`, from keys_identities, a row is known by its position. */
+ * in struct layout. Without `identities`, from keys_identities, a row is known by its position.
+ * With `bound`, each row is for the worker of its number. */
 SEXP tasks_send(SEXP handle, SEXP table)
 {
     struct pool *pool = pool_of(handle);
     const struct rows rows = open_rows(pool, table);
+    const bool bound = member(table, "bound") != R_NilValue;
     const void *allocations = vmaxget();
     for (size_t sent = 0; pool->rows_sent < rows.count && sent < PORTION_SIZE;) {
-        struct buffer *body = pool_say(pool, POOL_ROWS, POOL_ANY_WORKER);
+        struct buffer *body =
+            pool_say(pool, POOL_ROWS, bound ? (uint32_t)pool->rows_sent + 1 : POOL_ANY_WORKER);
         put_word(body, pool->rows_sent);
-        while (pool->rows_sent < rows.count && body->size - pool->whole < MESSAGE_SIZE)
+        do
             put_row(pool, &rows, pool->rows_sent++, body);
+        while (!bound && pool->rows_sent < rows.count && body->size - pool->whole < MESSAGE_SIZE);
         sent += body->size - pool->whole;
         pool_said(pool);
         if (pool->rows_sent == rows.count)

@@ -1,0 +1,31 @@
+# Parcels: objects on their way to the workers, with their large vectors in segments that rank 0
+# holds. farm/wire/rvalue/parcel.h has the format, and workers/r/parcel.R reads them.
+
+# A segment pays from this many bytes when it serves one call, and sooner when it serves many.
+least_for_call <- 2^22
+least_for_pool <- 2^16
+
+# `hook` is as serialize()'s `refhook`. A long serialisation, as of many strings, is itself packed.
+pack <- function(pool, object, hook = NULL, least = least_for_call) {
+  parcel <- .Call(C_pack_object, pool$handle, object, hook, pool$segments, least)
+  if (!is.null(parcel$id)) pool$segments <- union(pool$segments, parcel$id)
+  if (length(parcel$bytes) >= least && !is.raw(object)) {
+    parcel$bytes <- pack(pool, parcel$bytes, least = least)
+  }
+  parcel
+}
+
+segments_of <- function(parcel) if (is.list(parcel)) c(parcel$id, segments_of(parcel$bytes))
+
+# Frees all segments but those of the `parcels`, the pool's exports and its init.
+keep_segments <- function(pool, parcels) {
+  if (length(pool$segments) == 0L) {
+    return()
+  }
+  parcels <- c(parcels, list(pool$init$setup$payload), lapply(pool$exports, `[[`, "parcel"))
+  wanted <- unlist(lapply(parcels, segments_of))
+  if (!all(pool$segments %in% wanted)) {
+    pool$segments <- wanted
+    .Call(C_pack_keep, pool$handle, wanted)
+  }
+}

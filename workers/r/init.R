@@ -1,0 +1,25 @@
+# A pool's init: a function job that an interpreter runs once, before its first call. What it leaves
+# behind is what each call then starts from.
+
+run_init <- function(setup) {
+  state$place <- "init failed: "
+  init <- plan_function(setup)$fun
+  state$init_holder <- state$holder
+  state$holder <- NULL
+  options(rankfarm.fetch = NULL) # the session would answer for the present call's frames
+  # The same draws in each interpreter, whichever call it was started for.
+  set.seed(0L, "L'Ecuyer-CMRG", "Inversion", "Rejection")
+  note_frame <- function() state$init_frame <- parent.frame()
+  body(init) <- call("{", as.call(list(note_frame)), body(init))
+  init()
+  sourced <- Filter(is_users_file, names(state$sourced))
+  routine("ask_session", list(kind = "init_sources", contents = lapply(sourced, content_of)), FALSE)
+  locals <- setdiff(names(state$init_frame), names(formals(init)))
+  list2env(mget(locals, state$init_frame), globalenv())
+
+  for (name in grep("^rankfarm:", search(), value = TRUE)) detach(name, character.only = TRUE)
+  keep_globals()
+  state$has_classes <- state$replaced_methods <- state$adopted <- NULL
+  state$init_frame <- state$place <- NULL
+  state$initialised <- TRUE
+}
