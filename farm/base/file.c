@@ -84,6 +84,23 @@ bool file_read(const char *path, struct buffer *into, struct error *error)
     return ok;
 }
 
+bool file_equal(const char *first, const char *second)
+{
+    const int fds[] = {open(first, O_RDONLY | O_CLOEXEC), open(second, O_RDONLY | O_CLOEXEC)};
+    uint8_t chunks[2][32 << 10];
+    bool equal = fds[0] >= 0 && fds[1] >= 0;
+    for (int64_t got = 1, at = 0; equal && got > 0; at += got) {
+        got = file_read_at(fds[0], chunks[0], sizeof chunks[0], (uint64_t)at);
+        equal = got >= 0 &&
+                file_read_at(fds[1], chunks[1], sizeof chunks[1], (uint64_t)at) == got &&
+                memcmp(chunks[0], chunks[1], (size_t)got) == 0;
+    }
+    for (size_t i = 0; i < 2; i++)
+        if (fds[i] >= 0)
+            close(fds[i]);
+    return equal;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)status, (void)kind, (void)place;

@@ -28,6 +28,9 @@ int64_t file_read_at(int fd, uint8_t *into, size_t size, uint64_t offset);
 /* Appends a whole file, which may be a pipe. */
 bool file_read(const char *path, struct buffer *into, struct error *error);
 
+/* False also if either cannot be read. */
+bool file_equal(const char *first, const char *second);
+
 /* Replaces a file, whole or not at all. */
 bool file_replace(const char *path, struct bytes content, struct error *error);
 

@@ -80,6 +80,12 @@ static bool watch(struct observer *observer, const struct ledger *ledger)
     return !stop_is_due();
 }
 
+static bool may_wait(struct observer *observer)
+{
+    (void)observer;
+    return !stop_is_due();
+}
+
 static void note(const struct notice *notice)
 {
     progress_erase(&progress);
@@ -112,7 +118,10 @@ static enum run_status update(struct watcher *watcher, struct notice *why)
         .reps = options->reps,
         .about = describe(startup),
         .threads = (unsigned)options->threads,
+        .rerun = options->rerun.items,
+        .rerun_count = options->rerun.count,
         .join = options->join,
+        .stays = !options->join,
         .fresh = options->fresh,
         .keep_results = options->keep_results,
         .exact_text = options->exact_text,
@@ -132,7 +141,8 @@ static int lead(const struct startup *startup)
                                         [RUN_STOPPED] = EXIT_RESUME,
                                         [RUN_BROKEN] = EXIT_RESUME};
     struct job *job = startup->job;
-    struct watcher watcher = {{watch, note, notices_word_changes, summarise}, .startup = startup};
+    struct watcher watcher = {{watch, may_wait, note, notices_word_changes, summarise},
+                              .startup = startup};
     struct notice why = {0};
     stop_interrupt_waits(true);
     const bool opened = job->kind->open(job, &why.words);

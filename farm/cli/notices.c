@@ -83,6 +83,30 @@ struct error notices_word(const struct notice *notice)
                   "nothing is left to run in %s; --retry-failed runs the failed tasks again",
                   folder);
         break;
+    case NOTICE_IN_USE:
+        error_set(&words,
+                  "%s is in use by another run (%.300s); add --join to work beside it, wait for it "
+                  "to end, or use another -o",
+                  folder, notice->words.text);
+        break;
+    case NOTICE_OLD_RUN:
+        error_set(&words,
+                  "%s is in use by another run (%.300s) of rankfarm 0.1.0, which --join cannot "
+                  "work beside; wait for it to end, or use another -o",
+                  folder, notice->words.text);
+        break;
+    case NOTICE_CANNOT_JOIN:
+        error_set(&words,
+                  "cannot join %s: %s since the jobs that are on it started; give the same command "
+                  "and files as they had, wait for them to end, or use another -o",
+                  folder, notices_word_changes(notice->changes).text);
+        break;
+    case NOTICE_NOT_ALONE:
+        error_set(&words,
+                  "cannot join %s with --%.100s, which would undo the work of the jobs that are on "
+                  "it; leave it out, or wait for them to end",
+                  folder, notice->words.text);
+        break;
     }
     return words;
 }

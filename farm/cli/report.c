@@ -6,8 +6,8 @@
 #include "cli/commands.h"
 #include "jobs/kinds.h"
 #include "report/report.h"
-#include "rundir/claim.h"
 #include "rundir/files.h"
+#include "rundir/leases/occupancy.h"
 
 /* Whether the word is this option, alone or joined to its value. */
 static bool is_option(const char *word, const char *option)
@@ -66,7 +66,7 @@ int command_report(const struct options *options)
     const char *folder = options->operands.items[0];
     const struct path usual = path_join(folder, FILE_REPORT);
     const char *path = options->output ? options->output : usual.text;
-    const bool live = claim_is_live(folder);
+    const bool live = occupancy_is_live(folder);
     struct rundir run;
     struct error error;
     if (!rundir_open(&run, folder, &error))

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "report/status.h"
-#include "rundir/claim.h"
+#include "rundir/leases/occupancy.h"
 
 static bool print_json(const struct rundir *run, bool live, struct error *error)
 {
@@ -32,7 +32,7 @@ int command_status(const struct options *options)
     struct rundir run;
     struct error error;
     /* Asked first, so that a run which ends meanwhile is not taken for one that was stopped. */
-    const bool live = claim_is_live(folder);
+    const bool live = occupancy_is_live(folder);
     if (!rundir_open(&run, folder, &error))
         return command_refuse(&error);
     const bool ok = (options->json ? print_json : print_text)(&run, live, &error);

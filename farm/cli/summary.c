@@ -72,8 +72,10 @@ static void put_files(struct buffer *into, const struct rundir *run, const struc
     buffer_add_text(into, " (");
     words_count(into, written->results.rows, "row");
     buffer_add_text(into, ")\n");
+    const bool rerun = json_array_size(json_object_get(run->manifest, "rerun")) > 0;
     if (partial)
-        buffer_add_text(into, "Run the same command again to resume.\n");
+        buffer_printf(into, "Run the same command %s to resume.\n",
+                      rerun ? "without --rerun" : "again");
 }
 
 bool summary_put(struct buffer *into, const struct rundir *run, double seconds,

@@ -88,6 +88,18 @@ void master_bind(struct master *master, uint32_t worker, const struct task *task
     scheduler_bind(master->scheduler, worker);
 }
 
+void master_recall(struct master *master)
+{
+    struct task task;
+    for (struct cursor tasks = cursor_on(buffer_bytes(&master->returned.tasks));
+         tasks.left > 0 && task_read(&tasks, &task);) {
+        scheduler_cancel_returned(master->scheduler);
+        master->source->take_back(master->source, task.id);
+    }
+    buffer_clear(&master->returned.tasks);
+    scheduler_recall_all(master->scheduler);
+}
+
 int master_rank_of(const struct master *master, uint64_t id)
 {
     int rank = link_size(master->farm->link) - 1;

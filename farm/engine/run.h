@@ -20,6 +20,9 @@ struct task_source {
     /* With SUPPLY_MORE it has filled in a task, which must stay valid until the next call. After
      * SUPPLY_LATER it is asked again many times a second, while some worker has room. */
     enum supply (*next)(struct task_source *source, struct task *task);
+
+    /* Only for master_recall: the source has this task again. */
+    void (*take_back)(struct task_source *source, uint64_t id);
 };
 
 struct result {
@@ -88,6 +91,10 @@ void master_bind(struct master *master, uint32_t worker, const struct task *task
 /* Drops a task that the source has given or that was bound, and ends its interpreter if it is
  * running. Its result may still come first. Does nothing if the task is no longer here. */
 void master_cancel(struct master *master, uint64_t id);
+
+/* Asks the workers for some of the tasks that they have not started, and gives the source those
+ * that have come back so far. Call it at each pause until the source has enough. */
+void master_recall(struct master *master);
 
 /* The rank that holds a task, started or not, or else -1. */
 int master_rank_of(const struct master *master, uint64_t id);

@@ -39,6 +39,7 @@ struct scheduler {
     uint32_t recalls;
     uint64_t returned; /* tasks that wait at the master */
     enum supply supply;
+    bool recalling_all;
 };
 
 static bool belongs(const struct worker *worker, enum line_name name)
@@ -121,12 +122,23 @@ static uint32_t batch_of(uint64_t tasks)
     return tasks < MOST_TASKS ? (uint32_t)tasks : MOST_TASKS;
 }
 
+static struct action recall_from(struct scheduler *scheduler, uint32_t index)
+{
+    struct worker *worker = &scheduler->workers[index];
+    worker->asked = worker->held / 2;
+    scheduler->recalls++;
+    return (struct action){ACTION_RECALL, index, worker->asked};
+}
+
 struct action scheduler_next(struct scheduler *scheduler)
 {
     const struct action wait = {ACTION_WAIT, 0, 0};
     uint32_t index;
     if (call_up(scheduler, OWED, &index))
         return (struct action){ACTION_SEND_BOUND, index, batch_of(scheduler->workers[index].bound)};
+    if (scheduler->recalling_all && call_up(scheduler, CREDITORS, &index))
+        return recall_from(scheduler, index);
+    scheduler->recalling_all = false;
     if (scheduler->returned > 0) {
         if (!call_up(scheduler, IDLE, &index))
             return wait;
@@ -138,12 +150,8 @@ struct action scheduler_next(struct scheduler *scheduler)
             return wait;
         return (struct action){ACTION_SEND_NEW, index, scheduler->workers[index].wanted};
     }
-    if (scheduler->recalls < scheduler->idle && call_up(scheduler, CREDITORS, &index)) {
-        struct worker *worker = &scheduler->workers[index];
-        worker->asked = worker->held / 2;
-        scheduler->recalls++;
-        return (struct action){ACTION_RECALL, index, worker->asked};
-    }
+    if (scheduler->recalls < scheduler->idle && call_up(scheduler, CREDITORS, &index))
+        return recall_from(scheduler, index);
     const bool finished = scheduler->supply == SUPPLY_ENDED && scheduler->idle == scheduler->count;
     return finished ? (struct action){ACTION_FINISH, 0, 0} : wait;
 }
@@ -192,6 +200,11 @@ void scheduler_returned(struct scheduler *scheduler, uint32_t index, uint32_t co
     scheduler->recalls--;
     scheduler->returned += count;
     line_up(scheduler, index);
+}
+
+void scheduler_recall_all(struct scheduler *scheduler)
+{
+    scheduler->recalling_all = true;
 }
 
 void scheduler_bind(struct scheduler *scheduler, uint32_t index)

@@ -54,6 +54,9 @@ void scheduler_finished(struct scheduler *scheduler, uint32_t worker, uint32_t c
                         double seconds, uint64_t bytes);
 void scheduler_returned(struct scheduler *scheduler, uint32_t worker, uint32_t count);
 
+/* Causes a recall from each creditor, although no worker may be idle. */
+void scheduler_recall_all(struct scheduler *scheduler);
+
 /* One more task waits at the master for this worker. */
 void scheduler_bind(struct scheduler *scheduler, uint32_t worker);
 

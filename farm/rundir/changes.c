@@ -60,3 +60,14 @@ json_t *changes_list(const json_t *before, json_t *now)
                     changes);
     return changes;
 }
+
+json_t *changes_for_joining(const json_t *live, json_t *now)
+{
+    if (strcmp(member_text(live, "kind"), member_text(now, "kind")) != 0)
+        return json_pack("[{s:s, s:s}]", "what", "setting", "name", "the kind of command");
+    json_t *changes = changes_list(live, now);
+    compare(NULL, "reps", json_object_get(live, "reps"), json_object_get(now, "reps"), changes);
+    compare(NULL, "exact-text", json_object_get(live, "exact_text"),
+            json_object_get(now, "exact_text"), changes);
+    return changes;
+}

@@ -12,4 +12,7 @@
  *     was, now  a setting's values; absent if it was not given */
 json_t *changes_list(const json_t *before, json_t *now);
 
+/* The same, and what else a resume may change but jobs that work side by side must agree in. */
+json_t *changes_for_joining(const json_t *live, json_t *now);
+
 #endif

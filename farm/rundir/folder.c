@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "rundir/files.h"
 #include "rundir/job_files.h"
 #include "rundir/manifest.h"
@@ -62,11 +63,9 @@ static bool is_ours(const struct folder *folder, struct notice *why)
     return manifest != NULL;
 }
 
-bool folder_claim(struct folder *folder, void (*waiting)(const struct notice *why),
-                  struct notice *why)
+bool folder_make(struct folder *folder, struct notice *why)
 {
-    return make(folder, &why->words) && is_ours(folder, why) &&
-           (folder->claim = claim_take(folder->path, waiting, &why->words));
+    return make(folder, &why->words) && is_ours(folder, why);
 }
 
 bool folder_discard_results(const struct folder *folder, struct error *error)
@@ -81,19 +80,39 @@ bool folder_discard_results(const struct folder *folder, struct error *error)
     file_remove_tree(path_join(folder->path, FILE_SOURCED).text);
     file_remove_tree(path_join(folder->path, FILE_FETCHED).text);
     return job_files_remove(folder->path, JOB_JOURNAL, error) &&
-           job_files_remove(folder->path, JOB_LOG, error);
+           job_files_remove(folder->path, JOB_LOG, error) &&
+           job_files_remove(folder->path, JOB_MERGING, error);
 }
 
-void folder_release(struct folder *folder, bool remove)
+/* A job that waits to join may hold a draft of its task list, though not for long. */
+static bool is_abandoned(const char *name, const char *path)
 {
-    static const char *const names[] = {FILE_TASKS, FILE_SETUP, FILE_SCRIPT, FILE_MANIFEST};
+    struct stat status;
+    return draft_is_scratch(name) &&
+           (fnmatch(FILE_TASKS ".*", name, 0) != 0 ||
+            (stat(path, &status) == 0 && clock_calendar() - (double)status.st_mtime > 3600));
+}
+
+void folder_remove_drafts(const struct folder *folder)
+{
+    struct buffer names = {0};
+    file_list(folder->path, &names, &(struct error){""});
+    for (const char *name = NULL; (name = file_next_name(&names, name));) {
+        const struct path path = path_join(folder->path, name);
+        if (is_abandoned(name, path.text))
+            unlink(path.text);
+    }
+    buffer_free(&names);
+}
+
+void folder_remove(const struct folder *folder)
+{
+    static const char *const names[] = {FILE_TASKS, FILE_SETUP, FILE_SCRIPT, FILE_MANIFEST, NULL};
     struct error ignored;
-    remove = remove && folder->made && folder->claim && folder_discard_results(folder, &ignored);
-    for (size_t i = 0; remove && i < sizeof names / sizeof *names; i++)
-        unlink(path_join(folder->path, names[i]).text);
-    if (remove)
-        file_remove_tree(path_join(folder->path, FILE_SHARED).text);
-    claim_release(folder->claim);
-    if (remove)
-        rmdir(folder->path);
+    if (!folder_discard_results(folder, &ignored) ||
+        !file_remove_all(folder->path, names, &ignored))
+        return;
+    file_remove_tree(path_join(folder->path, FILE_SHARED).text);
+    rmdir(path_join(folder->path, FILE_JOBS).text);
+    rmdir(folder->path);
 }

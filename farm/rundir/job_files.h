@@ -8,6 +8,7 @@
 #define JOB_JOURNAL ".journal"
 #define JOB_LEASE ".lease"
 #define JOB_LOG ".log"
+#define JOB_MERGING ".merging" /* a log, while it is appended to FILE_OUTPUT */
 
 struct job_name {
     char text[17];

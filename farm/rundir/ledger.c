@@ -54,6 +54,16 @@ struct ledger_job *ledger_add_job(struct ledger *ledger, uint32_t journal, uint6
     return &jobs[ledger->job_count++];
 }
 
+uint64_t ledger_count_wanted(const struct ledger *ledger, bool retry_failed)
+{
+    if (!retry_failed || ledger_failures(ledger) == 0)
+        return ledger->counts[TASK_PENDING];
+    uint64_t count = 0;
+    for (uint64_t task = 0; task < ledger->tasks; task++)
+        count += ledger_wants(ledger, task, true);
+    return count;
+}
+
 uint32_t ledger_job_of(const struct ledger *ledger, uint64_t task)
 {
     const uint32_t journal = ledger_journal_of(ledger, task);

@@ -106,6 +106,17 @@ static inline uint32_t ledger_journal_of(const struct ledger *ledger, uint64_t t
     return (uint32_t)(ledger->places[task] >> 3) % LEDGER_MOST_JOURNALS;
 }
 
+/* Whether the writer's round is still to run the task. */
+static inline bool ledger_wants(const struct ledger *ledger, uint64_t task, bool retry_failed)
+{
+    const enum task_status status = ledger_status(ledger, task);
+    return status == TASK_PENDING ||
+           (retry_failed && status != TASK_OK &&
+            ledger->journals[ledger_journal_of(ledger, task)].stamp.round < ledger->stamp.round);
+}
+
+uint64_t ledger_count_wanted(const struct ledger *ledger, bool retry_failed);
+
 /* Which of `jobs` ran a task that is not pending. */
 uint32_t ledger_job_of(const struct ledger *ledger, uint64_t task);
 
@@ -135,6 +146,10 @@ bool ledger_record(struct ledger *ledger, uint64_t task, uint32_t rank, uint32_t
                    const struct outcome *outcome, struct error *error);
 bool ledger_flush(struct ledger *ledger, struct error *error);
 bool ledger_end_round(struct ledger *ledger, bool stopped, struct error *error);
+
+/* Counts the results that other jobs say they have recorded since this one began its round, in
+ * `round_entries`. */
+void ledger_hear_of(struct ledger *ledger, uint64_t results);
 
 /* Records the time that a rank's interpreter took to start, as struct interpreter_start has it. */
 static inline void ledger_record_start(struct ledger *ledger, uint32_t rank, int64_t started,

@@ -60,6 +60,12 @@ bool ledger_end_round(struct ledger *ledger, bool stopped, struct error *error)
     return journal_add_end(&ledger->journal, job->ended, stopped, error);
 }
 
+void ledger_hear_of(struct ledger *ledger, uint64_t results)
+{
+    const uint64_t all = own_job(ledger)->results + results;
+    ledger->round_entries = all < ledger->round.planned ? all : ledger->round.planned;
+}
+
 bool ledger_add_host(struct ledger *ledger, const char *name, uint32_t *number, struct error *error)
 {
     struct ledger_journal *own = &ledger->journals[ledger->own];

@@ -65,15 +65,26 @@ uint64_t manifest_round(const json_t *manifest)
     return round > 0 ? (uint64_t)round : 0;
 }
 
-json_t *manifest_reread(const char *folder, const json_t *ours, struct error *error)
+uint64_t manifest_opener(const json_t *manifest)
+{
+    return strtoull(member_text(manifest, "opener"), NULL, 16);
+}
+
+static json_t *reread(const char *folder, const json_t *ours, struct error *error)
 {
     json_t *found = manifest_read(folder, error);
-    if (!found ||
-        (manifest_id(found) == manifest_id(ours) && manifest_round(found) == manifest_round(ours)))
+    if (!found || manifest_opener(found) == manifest_opener(ours))
         return found;
     json_decref(found);
     error_set(error, "%s was taken over by another run, so this one stops", folder);
     return NULL;
+}
+
+bool manifest_is_current(const char *folder, const json_t *ours, struct error *error)
+{
+    json_t *found = reread(folder, ours, error);
+    json_decref(found);
+    return found != NULL;
 }
 
 static bool has_item(const json_t *list, const json_t *item)
@@ -96,7 +107,7 @@ static bool add_items(json_t *list, const json_t *from)
 
 bool manifest_amend(const struct rundir *run, struct error *error)
 {
-    json_t *found = manifest_reread(run->folder, run->manifest, error);
+    json_t *found = reread(run->folder, run->manifest, error);
     if (!found)
         return false;
     bool amended = false;

@@ -21,8 +21,11 @@ uint64_t manifest_reps(const json_t *manifest);
 uint64_t manifest_id(const json_t *manifest);
 uint64_t manifest_round(const json_t *manifest);
 
-/* Like manifest_read, but it also fails if a later round than that of `ours` has begun. */
-json_t *manifest_reread(const char *folder, const json_t *ours, struct error *error);
+/* The job that opened that round. */
+uint64_t manifest_opener(const json_t *manifest);
+
+/* False if a later round than that of `ours` has begun, or the manifest cannot be read. */
+bool manifest_is_current(const char *folder, const json_t *ours, struct error *error);
 
 /* A run directory, open for reading. */
 struct rundir {

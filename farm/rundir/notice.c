@@ -26,7 +26,11 @@ void notice_put(struct buffer *into, const struct notice *notice)
                                         [NOTICE_OTHER_KIND] = "other_kind",
                                         [NOTICE_CHANGED] = "changed",
                                         [NOTICE_KEPT] = "kept",
-                                        [NOTICE_ONLY_FAILED] = "only_failed"};
+                                        [NOTICE_ONLY_FAILED] = "only_failed",
+                                        [NOTICE_IN_USE] = "in_use",
+                                        [NOTICE_OLD_RUN] = "old_run",
+                                        [NOTICE_CANNOT_JOIN] = "cannot_join",
+                                        [NOTICE_NOT_ALONE] = "not_alone"};
     static const char *const names[] = {"kind", "words", "folder", "changes"};
     const size_t count = sizeof names / sizeof *names;
     value_begin(into, VALUE_LIST, count, true);

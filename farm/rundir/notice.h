@@ -16,6 +16,10 @@ enum notice_kind {
     NOTICE_CHANGED,       /* the `changes` forbid a resume */
     NOTICE_KEPT,          /* results are kept in spite of the `changes` */
     NOTICE_ONLY_FAILED,   /* nothing is left to run but tasks that failed */
+    NOTICE_IN_USE,        /* by the process that `words` name */
+    NOTICE_OLD_RUN,       /* the same, by a release that cannot be joined */
+    NOTICE_CANNOT_JOIN,   /* the `changes` from the live run forbid it */
+    NOTICE_NOT_ALONE,     /* the setting that `words` name cannot be had beside other jobs */
 };
 
 /* {0} is a plain notice. */

@@ -13,17 +13,16 @@
 
 struct state {
     const struct rundir *run;
-    struct claim *claim;
+    struct team *team;
     const struct round_plan *plan;
     struct task_source source;
     struct task_sink sink;
-    uint64_t next;
     uint64_t failures;
     uint32_t *hosts; /* by rank: the host's number + 1, or 0 */
     struct output_log log;
     struct chore syncing;
     bool broken;
-    bool lost_claim;
+    bool checked; /* since the last pause, that this job may still write */
     struct error cause;
     struct error latest; /* after the first failure, later ones are only its echoes */
 };
@@ -42,24 +41,28 @@ static bool check(struct state *state, bool ok)
     return ok;
 }
 
-static bool is_wanted(const struct state *state, enum task_status status)
+static bool is_over(const struct state *state)
 {
-    return status == TASK_PENDING || (status != TASK_OK && state->plan->retry_failed);
+    const enum protocol_state standing = protocol_state(state->team->protocol);
+    return standing == PROTOCOL_RELIEVED || standing == PROTOCOL_FINISHED;
 }
 
 static enum supply next_task(struct task_source *source, struct task *task)
 {
     struct state *state = CONTAINER_OF(source, struct state, source);
     struct ledger *ledger = state->run->ledger;
-    while (state->next < ledger->tasks && !is_wanted(state, ledger_status(ledger, state->next)))
-        state->next++;
+    uint64_t id;
     struct row row;
-    if (state->next == ledger->tasks ||
-        !check(state, ledger_take(ledger, state->next, &row, &state->latest)))
-        return SUPPLY_ENDED;
-    *task = (struct task){state->next, row.identity, state->next % ledger->reps + 1, row.fields};
-    state->next++;
+    if (state->broken || !team_take(state->team, &id) ||
+        !check(state, ledger_take(ledger, id, &row, &state->latest)))
+        return is_over(state) ? SUPPLY_ENDED : SUPPLY_LATER;
+    *task = (struct task){id, row.identity, id % ledger->reps + 1, row.fields};
     return SUPPLY_MORE;
+}
+
+static void take_back(struct task_source *source, uint64_t id)
+{
+    team_restore(CONTAINER_OF(source, struct state, source)->team, id);
 }
 
 static bool has_too_many_failures(const struct state *state)
@@ -67,9 +70,13 @@ static bool has_too_many_failures(const struct state *state)
     return state->plan->max_failures > 0 && state->failures >= state->plan->max_failures;
 }
 
+/* The job may have been suspended since the last pause, for any length of time. */
 static bool may_write(struct state *state)
 {
-    return !state->claim || check(state, claim_held(state->claim, &state->latest));
+    if (!state->checked)
+        check(state, team_check(state->team, &state->latest));
+    state->checked = true;
+    return !state->team->ousted;
 }
 
 static bool take_result(struct task_sink *sink, const struct result *result)
@@ -78,8 +85,9 @@ static bool take_result(struct task_sink *sink, const struct result *result)
     struct ledger *ledger = state->run->ledger;
     uint32_t *host = &state->hosts[result->rank];
     uint32_t number;
-    if (state->lost_claim)
+    if (!may_write(state))
         return false;
+    team_finish(state->team, result->id, (double)result->outcome.nanoseconds * 1e-9);
     if (*host == 0) {
         if (!check(state, ledger_add_host(ledger, result->host, &number, &state->latest)))
             return false;
@@ -94,26 +102,53 @@ static bool take_result(struct task_sink *sink, const struct result *result)
 static bool take_output(struct task_sink *sink, uint64_t id, int rank, struct bytes lines)
 {
     struct state *state = state_of(sink);
-    return check(state, output_log_add(&state->log, id, rank, lines, &state->latest));
+    return may_write(state) &&
+           check(state, output_log_add(&state->log, id, rank, lines, &state->latest));
 }
 
 static bool take_source(struct task_sink *sink, struct bytes name, struct bytes path,
                         struct bytes content)
 {
     struct state *state = state_of(sink);
-    return !state->run->manifest ||
+    return may_write(state) &&
            check(state, sourced_add(state->run, name, path, content, &state->latest));
 }
 
-static bool flush(struct task_sink *sink, struct master *master)
+/* Other hosts must see all of this job's work by the time that its lease says it has none. */
+static bool flush(struct state *state)
 {
-    (void)master;
+    struct ledger *ledger = state->run->ledger;
+    const bool settling = state->team->shared && protocol_load(state->team->protocol) == 0;
+    return may_write(state) &&
+           check(state,
+                 (settling ? output_log_settle : output_log_flush)(&state->log, &state->latest)) &&
+           check(state, (settling ? ledger_sync : ledger_flush)(ledger, &state->latest));
+}
+
+/* Tasks that are still running when the run is complete were finished by other jobs. */
+static bool pause_round(struct task_sink *sink, struct master *master)
+{
     struct state *state = state_of(sink);
     struct observer *observer = state->plan->observer;
-    state->lost_claim = !may_write(state);
-    return !state->lost_claim && check(state, ledger_flush(state->run->ledger, &state->latest)) &&
-           check(state, output_log_flush(&state->log, &state->latest)) &&
-           observer->watch(observer, state->run->ledger) && !state->broken;
+    const struct protocol *protocol = state->team->protocol;
+    const bool ok =
+        flush(state) && !state->broken && check(state, team_look(state->team, &state->latest));
+    state->checked = false;
+    if (protocol_has_excess(protocol))
+        master_recall(master);
+    return ok && observer->watch(observer, state->run->ledger) &&
+           !(is_over(state) && protocol_taken(protocol) > 0);
+}
+
+static void end_round(struct state *state, bool stopped)
+{
+    struct ledger *ledger = state->run->ledger;
+    state->plan->observer->watch(state->plan->observer, ledger);
+    if (!may_write(state))
+        return;
+    check(state, output_log_settle(&state->log, &state->latest));
+    check(state,
+          ledger_end_round(ledger, stopped, &state->latest) && ledger_sync(ledger, &state->latest));
 }
 
 static void sync_journal(struct chore *chore)
@@ -128,9 +163,7 @@ static enum run_status conclude(const struct state *state, enum run_status statu
         *error = state->cause;
         return RUN_BROKEN;
     }
-    if (status == RUN_DONE)
-        return RUN_DONE;
-    if (status == RUN_STOPPED && has_too_many_failures(state)) {
+    if (status != RUN_REFUSED && status != RUN_BROKEN && has_too_many_failures(state)) {
         error_set(error, "stopped after %" PRIu64 " failed task%s", state->failures,
                   state->failures == 1 ? "" : "s");
         return RUN_FAILURES;
@@ -139,16 +172,16 @@ static enum run_status conclude(const struct state *state, enum run_status statu
     return status;
 }
 
-enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct claim *claim,
+enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct team *team,
                           const struct round_plan *plan, struct error *error)
 {
     struct ledger *ledger = run->ledger;
-    const struct round round = {
-        (int64_t)(clock_calendar() * 1e9), (uint64_t)rankfarm_farm_workers(farm),
-        ledger->counts[TASK_PENDING] + (plan->retry_failed ? ledger_failures(ledger) : 0)};
+    const struct round round = {(int64_t)(clock_calendar() * 1e9),
+                                (uint64_t)rankfarm_farm_workers(farm),
+                                ledger_count_wanted(ledger, plan->retry_failed)};
     if (round.planned == 0)
         return RUN_DONE;
-    struct state state = {run, claim, plan, .hosts = calloc(round.workers + 1, sizeof(uint32_t))};
+    struct state state = {run, team, plan, .hosts = calloc(round.workers + 1, sizeof(uint32_t))};
     if (!state.hosts)
         return error_memory(error), RUN_BROKEN;
     output_log_open(&state.log, run);
@@ -156,23 +189,23 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
     struct error failure = {{0}};
     enum run_status status = RUN_STOPPED;
     if (check(&state, ledger_begin_round(ledger, &round, &state.latest)) &&
-        (!claim || check(&state, chore_start(&state.syncing, sync_journal, &state.latest)))) {
+        check(&state, chore_start(&state.syncing, sync_journal, &state.latest))) {
         const struct rules rules = rules_in(&plan->job);
         struct code_handler code = code_handler_open(run, plan->observer->note, plan->handlers);
-        state.source = (struct task_source){next_task};
+        state.source = (struct task_source){next_task, take_back};
         state.sink = (struct task_sink){.result = take_result,
                                         .output = take_output,
                                         .sourced = take_source,
-                                        .pause = flush,
+                                        .pause = pause_round,
                                         .wake = plan->wake,
                                         .handlers = &code.handler};
         status = master_run(farm, &rules, bytes_in(plan->job.setup), &state.source, &state.sink,
                             &failure);
         code_handler_close(&code);
-        flush(&state.sink, NULL);
         chore_stop(&state.syncing);
-        check(&state, !claim || (ledger_end_round(ledger, status != RUN_DONE, &state.latest) &&
-                                 ledger_sync(ledger, &state.latest)));
+        if (status == RUN_STOPPED && is_over(&state))
+            status = RUN_DONE;
+        end_round(&state, status != RUN_DONE);
     }
     output_log_close(&state.log);
     free(state.hosts);

@@ -1,25 +1,12 @@
 #ifndef RUNDIR_ROUND_H
 #define RUNDIR_ROUND_H
 
-/* One run of the farm over a ledger: its pending tasks are the source, and its journal and
- * output.log the sink. */
+/* One job's part in a round: its share of the ledger's pending tasks is the farm's source, and its
+ * journal and log are the sink. */
 
 #include "engine/run.h"
-#include "rundir/claim.h"
-#include "rundir/notice.h"
-#include "rundir/outputs/outputs.h"
-
-struct observer {
-    /* Called many times a second, after all results so far have been written to the journal.
-     * Returning false stops the round. */
-    bool (*watch)(struct observer *observer, const struct ledger *ledger);
-    void (*note)(const struct notice *notice);
-    /* These two serve rundir_update: the words in which the manifest records kept results, and
-     * the end of a round whose outputs were written, which may be NULL. */
-    struct error (*word_changes)(const json_t *changes);
-    bool (*summarise)(struct observer *observer, const struct rundir *run, double seconds,
-                      const struct written *written, struct error *error);
-};
+#include "rundir/leases/team.h"
+#include "rundir/observer.h"
 
 struct round_plan {
     rankfarm_job job;
@@ -30,9 +17,9 @@ struct round_plan {
     const struct pollfd *wake; /* as a task_sink has it, for the observer and those handlers */
 };
 
-/* RUN_FAILURES means too many of them. The error is set unless the round is done. For a scratch
- * folder, whose run cannot be resumed, the claim and the manifest may be NULL. */
-enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct claim *claim,
+/* RUN_DONE means that nothing is left for this job to take, and RUN_FAILURES that too many tasks
+ * failed. The error is set unless the round is done. */
+enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct team *team,
                           const struct round_plan *plan, struct error *error);
 
 #endif

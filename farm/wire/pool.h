@@ -50,7 +50,8 @@ struct pool_head {
 /* The body of a POOL_CALL is this and then the set-up. With `has_folder`, the rest of the task
  * list's layout stands between: `shown`, the count of labels and each label, the count of fields
  * and each name. Then come the working folder, the run directory, pairs of a setting's name and
- * value, and an empty name. These texts are counted, and include their NUL.
+ * value, an empty name, the conditions of `rerun`, and an empty one. These texts are counted, and
+ * include their NUL.
  *
  * Task number t is repetition t % reps + 1 of row t / reps. */
 struct pool_call {

@@ -22,6 +22,13 @@ static void note(const struct notice *notice)
     session_link_flush(noted_link);
 }
 
+static bool may_wait(struct observer *observer)
+{
+    struct call *call = ((struct watcher *)observer)->call;
+    session_link_flush(call->link);
+    return call_gather(call) && !call_is_late(call);
+}
+
 static bool watch(struct observer *observer, const struct ledger *ledger)
 {
     struct watcher *watcher = (struct watcher *)observer;
@@ -33,8 +40,7 @@ static bool watch(struct observer *observer, const struct ledger *ledger)
     watcher->due = clock_seconds() + progress_interval;
     if (session_link_unsent(call->link) == 0)
         call_tell_standing(call, POOL_PROGRESS, 0);
-    session_link_flush(call->link);
-    return call_gather(call) && !call_is_late(call);
+    return may_wait(observer);
 }
 
 static const char *next_text(struct cursor *body)
@@ -70,12 +76,16 @@ static enum run_status update(rankfarm_farm *farm, struct call *call, struct cur
     json_t *settings = json_object();
     for (const char *name; *(name = next_text(&body));)
         json_object_set_new(settings, name, text_to_json(next_text(&body)));
+    struct buffer rerun = {0};
+    for (const char *condition; *(condition = next_text(&body));)
+        buffer_add(&rerun, &condition, sizeof condition);
 
     struct function_job function = {
         {.kind = &function_kind}, {body.at, body.left}, settings, layout, call};
-    struct watcher watcher = {{.watch = watch, .note = note, .word_changes = context->word_changes},
-                              call,
-                              clock_seconds() + progress_interval};
+    struct watcher watcher = {
+        {.watch = watch, .may_wait = may_wait, .note = note, .word_changes = context->word_changes},
+        call,
+        clock_seconds() + progress_interval};
     noted_link = call->link;
     struct run_request request = {.folder = folder,
                                   .job = &function.job,
@@ -95,9 +105,14 @@ static enum run_status update(rankfarm_farm *farm, struct call *call, struct cur
                                   .threads = context->threads,
                                   .fresh = given->fresh,
                                   .keep_results = given->keep_results,
+                                  .rerun = (const char *const *)rerun.data,
+                                  .rerun_count = rerun.size / sizeof(const char *),
                                   .join = given->join,
+                                  .stays = true,
                                   .quiet = given->quiet};
-    const enum run_status status = rundir_update(farm, &request, why);
+    const enum run_status status = rerun.failed ? (error_memory(&why->words), RUN_REFUSED)
+                                                : rundir_update(farm, &request, why);
+    buffer_free(&rerun);
     json_decref(settings);
     return status;
 }

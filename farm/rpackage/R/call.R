@@ -51,7 +51,7 @@ run_job <- function(job, request, collect, collector = NULL) {
 folder_texts <- function(job, needs, session, request) {
   if (is.null(session$folder)) refuse("the working folder no longer exists")
   settings <- c(job$settings, describe_job(job, needs, session$options, request))
-  c(session$folder, request$dir, rbind(names(settings), settings), "")
+  c(session$folder, request$dir, rbind(names(settings), settings), "", request$rerun, "")
 }
 
 follow_call <- function(handle, job, request, into, tasks) {

@@ -29,6 +29,22 @@ word_notice <- function(notice) {
     kept = paste0(changes, "; the results so far are kept, and run.json records that"),
     only_failed = paste0(
       "nothing is left to run in ", dir, "; retry_failed = TRUE runs the failed tasks again"
+    ),
+    in_use = paste0(
+      dir, " is in use by another run (", notice$words, "); add join = TRUE to work beside it, ",
+      "wait for it to end, or use another dir"
+    ),
+    old_run = paste0(
+      dir, " is in use by another run (", notice$words, ") of rankfarm 0.1.0, which cannot be ",
+      "joined; wait for it to end, or use another dir"
+    ),
+    cannot_join = paste0(
+      "cannot join ", dir, ": ", changes, " since the jobs that are on it started; make the same ",
+      "call as they did, wait for them to end, or use another dir"
+    ),
+    not_alone = paste0(
+      "cannot join ", dir, " with ", chartr("-", "_", notice$words), ", which would undo the work ",
+      "of the jobs that are on it; leave it out, or wait for them to end"
     )
   )
 }

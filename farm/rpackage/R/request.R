@@ -51,10 +51,27 @@ read_request <- function(frame) {
   if (is.null(request$seed)) {
     # It is drawn also when a resume has no use for it, so that the session's later draws agree.
     request$seed <- ceiling(runif(1L, 0, .Machine$integer.max))
-    request$seed_given <- is.null(request$dir) || request$fresh ||
-      !file.exists(file.path(request$dir, "run.json"))
+    request$seed_given <- is.null(request$dir)
   }
+  if (!is.null(request$rerun)) request$rerun <- rerun_conditions(request$rerun, request$dir)
   request
+}
+
+# As rundir/rerun.h has them.
+rerun_conditions <- function(rerun, dir) {
+  if (is.null(dir)) refuse("rerun needs dir, the folder whose results are to be replaced")
+  if (is.character(rerun) && is.null(names(rerun)) && all(grepl("=", rerun, fixed = TRUE))) {
+    return(rerun)
+  }
+  usable <- vapply(rerun, function(values) is.atomic(values) && length(values) > 0L, NA)
+  if (sum(nzchar(names(rerun))) < length(rerun) || !all(usable)) {
+    refuse("rerun must name columns and their values, as in list(method = \"lasso\")")
+  }
+  paste0(rep(names(rerun), lengths(rerun)), "=", unlist(lapply(rerun, spell_values)), recycle0 = TRUE)
+}
+
+spell_values <- function(values) {
+  if (is.double(values) && !is.object(values)) sprintf("%.17g", values) else as.character(values)
 }
 
 check_request <- function(request) {

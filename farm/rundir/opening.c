@@ -1,0 +1,146 @@
+#include "rundir/opening.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "engine/direct.h"
+#include "rundir/changes.h"
+#include "rundir/files.h"
+#include "rundir/inputs.h"
+#include "rundir/job_files.h"
+#include "rundir/log_names.h"
+#include "rundir/output_log.h"
+#include "rundir/rerun.h"
+
+static bool is_resuming(const struct visit *visit)
+{
+    return visit->had_results && !visit->request->fresh;
+}
+
+static bool check_same_run(const struct visit *visit, struct notice *why)
+{
+    const struct run_request *request = visit->request;
+    const struct observer *observer = request->plan.observer;
+    json_t *manifest = visit->run.manifest;
+    if (strcmp(member_text(visit->before, "kind"), request->job->kind->name) != 0)
+        return notice_refuse(why, NOTICE_OTHER_KIND);
+    json_t *kept = json_object_get(manifest, "kept_results");
+    json_array_extend(kept, json_object_get(visit->before, "kept_results"));
+    if (!(why->changes = changes_list(visit->before, manifest)))
+        return error_memory(&why->words);
+    if (json_array_size(why->changes) > 0 && !request->keep_results)
+        return notice_refuse(why, NOTICE_CHANGED);
+    inputs_resume(visit->before, manifest, request->folder, observer->note);
+    if (json_array_size(why->changes) == 0)
+        return true;
+    observer->note(&(struct notice){NOTICE_KEPT, .changes = why->changes});
+    json_array_append_new(kept,
+                          json_pack("{s:I, s:o}", "time", (json_int_t)clock_calendar(), "changes",
+                                    text_to_json(observer->word_changes(why->changes).text)));
+    return true;
+}
+
+/* Results are not discarded in favour of a script that does not even start. */
+static bool check_job_starts(const struct run_request *request, struct error *error)
+{
+    const rankfarm_job *job = &request->plan.job;
+    struct direct direct;
+    const bool ok = direct_open(
+        &direct,
+        &(struct supervisor_options){job_program(request->job), request->threads, DETACHED},
+        &(struct rules){.seed = job->seed, .memory = job->memory},
+        (struct bytes){job->setup.data, job->setup.size}, error);
+    direct_close(&direct);
+    return ok;
+}
+
+static bool number_round(struct visit *visit, struct error *error)
+{
+    const struct run_request *request = visit->request;
+    const struct job_stamp *stamp = &visit->stamp;
+    json_t *manifest = visit->run.manifest;
+    if (!visit_stamp(visit, is_resuming(visit) ? manifest_id(visit->before) : 0,
+                     manifest_round(visit->before) + 1, false, error))
+        return false;
+    json_t *rerun = json_array();
+    for (size_t i = 0; i < request->rerun_count; i++)
+        json_array_append_new(rerun, text_to_json(request->rerun[i]));
+    json_object_set_new(manifest, "rerun", rerun);
+    json_object_set_new(manifest, "id", json_string(job_name(stamp->run).text));
+    json_object_set_new(manifest, "round", json_integer((json_int_t)stamp->round));
+    json_object_set_new(manifest, "opener", json_string(job_name(stamp->job).text));
+    return true;
+}
+
+/* What was made from the results so far must not pass for this round's. */
+static bool retire_outputs(struct visit *visit, struct error *error)
+{
+    const char *folder = visit->request->folder;
+    if (!is_resuming(visit) && visit->had_results && !check_job_starts(visit->request, error))
+        return false;
+    if (!admission_holds_claim(&visit->admission, error))
+        return false;
+    folder_remove_drafts(&visit->folder);
+    if (!is_resuming(visit))
+        return folder_discard_results(&visit->folder, error);
+    rename(path_join(folder, FILE_RESULTS).text, path_join(folder, FILE_PARTIAL).text);
+    return file_remove_all(folder, (const char *[]){FILE_REPORT, NULL}, error) &&
+           output_log_recover(folder, error);
+}
+
+/* Jobs of earlier rounds that wake up find their leases gone, and then the new manifest. */
+static bool replace_files(struct visit *visit, struct error *error)
+{
+    const struct run_request *request = visit->request;
+    const char *folder = request->folder;
+    if (!admission_holds_claim(&visit->admission, error) ||
+        !manifest_write(folder, visit->run.manifest, error) || !lease_files_clear(folder, error))
+        return false;
+    const struct path log = path_join(folder, FILE_OUTPUT);
+    const int fd = open(log.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0 || close(fd) != 0)
+        return error_system(error, "cannot write %s", log.text);
+    const struct job_kind *kind = request->job->kind;
+    if ((kind->write_shared &&
+         !kind->write_shared(request->job, path_join(folder, FILE_SHARED).text, error)) ||
+        !file_replace(path_join(folder, FILE_SETUP).text, buffer_bytes(&visit->setup), error) ||
+        (request->job->script_name &&
+         !file_replace(path_join(folder, FILE_SCRIPT).text, request->job->script, error)) ||
+        !log_names_update(log.text, visit->tasks.path.text, visit->tasks.scratch.text, error))
+        return false;
+    visit->has_tasks = false;
+    return draft_publish(&visit->tasks, error);
+}
+
+/* In an order that leaves a folder that can be resumed, wherever it is cut off. Results are dropped
+ * before the manifest accepts the script that is to replace them. */
+static bool begin_round(struct visit *visit, struct error *error)
+{
+    const struct run_request *request = visit->request;
+    const char *tasks = visit->tasks.scratch.text;
+    struct buffer rows = {0};
+    const bool ok = visit_write_tasks(visit, error) &&
+                    rerun_find_rows(tasks, request->rerun, request->rerun_count, &rows, error) &&
+                    retire_outputs(visit, error) && visit_open_ledger(visit, tasks, error) &&
+                    (rows.size == 0 || !is_resuming(visit) ||
+                     ledger_drop(visit->run.ledger, (const uint32_t *)rows.data,
+                                 rows.size / sizeof(uint32_t), error)) &&
+                    replace_files(visit, error);
+    buffer_free(&rows);
+    return ok;
+}
+
+bool opening_prepare(struct visit *visit, struct notice *why)
+{
+    struct error *error = &why->words;
+    const char *folder = visit->request->folder;
+    json_decref(visit->before);
+    visit->before = NULL;
+    if (folder_has_manifest(&visit->folder) && !(visit->before = manifest_read(folder, error)))
+        return false;
+    visit->had_results = visit->before && ledger_has_results(folder);
+    return visit_describe(visit, error) && number_round(visit, error) &&
+           (!is_resuming(visit) || check_same_run(visit, why)) && begin_round(visit, error);
+}
