@@ -39,6 +39,8 @@ static double skewed_bound(double mean, double distance, double skew)
 {
     if (skew == 0 || mean <= 0)
         return mean + distance;
+    if (skew == 1)
+        return mean * portable_exp(distance / mean);
     const double power = 1 - skew;
     return mean * portable_pow(fmax(1 + power * distance / mean, 0), 1 / power);
 }

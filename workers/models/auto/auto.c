@@ -5,6 +5,7 @@
 #include "models/auto/combination.h"
 #include "models/auto/drift.h"
 #include "models/auto/effects.h"
+#include "models/auto/subdaily.h"
 #include "models/intermittent/intermittent.h"
 #include "models/numeric/elementary.h"
 #include "models/numeric/statistics.h"
@@ -33,7 +34,8 @@ static bool predict_without_regressors(struct problem problem, struct prediction
     if (count_present(problem.y, problem.length) < FEWEST_TO_FIT ||
         !values_vary(problem.y, problem.length))
         return few_values_predict(&problem, prediction, error);
-    return combination_predict(&problem, prediction, error);
+    return (is_subdaily(&problem) ? subdaily_predict : combination_predict)(&problem, prediction,
+                                                                            error);
 }
 
 /* Subtracting an effect would spoil the zeros, so it scales the rate instead. */

@@ -79,9 +79,8 @@ static bool half_drift_member(struct problem problem, bool positive, double *z,
 /* Points the view's problem at its recent values, from one that is present. */
 static void keep_recent(const struct problem *whole, int season, struct view *view)
 {
-    int first = int_max(whole->length - int_max(RECENT_VALUES, 4 * whole->horizon), 0);
-    while (isnan(whole->y[first]))
-        first--;
+    const int first =
+        first_of_last(whole->y, whole->length, int_max(RECENT_VALUES, 4 * whole->horizon));
     view->problem = (struct problem){
         .y = view->y + first,
         .length = whole->length - first,

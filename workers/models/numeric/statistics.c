@@ -11,6 +11,13 @@ int count_present(const double *x, int n)
     return count;
 }
 
+int first_of_last(const double *x, int n, int count)
+{
+    while (n > 0 && count > 0)
+        count -= !isnan(x[--n]);
+    return n;
+}
+
 double mean_of_present(const double *x, int n)
 {
     double sum = 0;

@@ -6,6 +6,10 @@
 
 int count_present(const double *x, int n);
 
+/* Where the last `count` values that are present begin, or the first of all if there are fewer.
+ * x[0] is present. */
+int first_of_last(const double *x, int n, int count);
+
 /* NaN if there are none. */
 double mean_of_present(const double *x, int n);
 
