@@ -11,7 +11,7 @@ static const uint8_t script[] = {
 
 static const char *value_of(const struct option_row *row)
 {
-    if (row->type == OPTION_CHOICE)
+    if (row->type == OPTION_CHOICE || row->type == OPTION_CHOICES)
         return row->placeholder;
     if (strcmp(row->placeholder, "DIR") == 0)
         return "DIR";

@@ -20,13 +20,27 @@ static bool append(struct texts *texts, const char *text, struct error *error)
     return true;
 }
 
-static bool is_choice(const char *choices, const char *text)
+static bool starts_with_choice(const char *choices, const char *text, size_t size)
 {
     for (size_t length; *choices; choices += length + (choices[length] == '|')) {
         length = strcspn(choices, "|");
-        if (length == strlen(text) && strncmp(choices, text, length) == 0)
+        if (length == size && strncmp(choices, text, length) == 0)
             return true;
     }
+    return false;
+}
+
+static bool is_choice(const char *choices, const char *text)
+{
+    return starts_with_choice(choices, text, strlen(text));
+}
+
+static bool are_choices(const char *choices, const char *list)
+{
+    for (size_t size; starts_with_choice(choices, list, size = strcspn(list, ","));
+         list += size + 1)
+        if (!list[size])
+            return true;
     return false;
 }
 
@@ -49,6 +63,9 @@ static const char *convert(const struct option_row *row, char *member, const cha
     case OPTION_CHOICE:
         *(const char **)member = text;
         return is_choice(row->placeholder, text) ? NULL : row->placeholder;
+    case OPTION_CHOICES:
+        *(const char **)member = text;
+        return are_choices(row->placeholder, text) ? NULL : row->placeholder;
     case OPTION_COUNT:
         return units_parse_count(text, count) && *count <= INT32_MAX ? NULL : "a whole number";
     case OPTION_POSITIVE:

@@ -52,10 +52,21 @@ struct options {
 
     const char *value;
     uint64_t horizon;
-    uint64_t frequency;
+    const char *frequency;
     struct texts levels;
     uint64_t holdout;
     const char *model;
+    const char *xreg;
+    const char *future;
+    const char *lambda;
+    const char *minimum;
+    uint64_t origins;
+    uint64_t step;
+    const char *every;
+    const char *aggregate;
+    const char *missing;
+    bool wide;
+    const char *zone;
 
     const char *separator;
     const char *decimal;
@@ -111,6 +122,7 @@ enum option_type {
     OPTION_TEXT,     /* const char * */
     OPTION_PATH,     /* const char * */
     OPTION_CHOICE,   /* const char *, one of the words of the placeholder, as in "a|b" */
+    OPTION_CHOICES,  /* const char *, one or more of them with commas between */
     OPTION_LIST,     /* struct texts; the option may be repeated */
     OPTION_COUNT,    /* uint64_t, from 0 */
     OPTION_POSITIVE, /* uint64_t, from 1 */

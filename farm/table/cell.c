@@ -1,6 +1,7 @@
 #include "table/cell.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "table/date.h"
 #include "table/decimal.h"
@@ -55,6 +56,9 @@ static bool apply_class(struct cells *cells, const struct value *value, struct b
     } else if (value_inherits(value, "POSIXct")) {
         cells->type = CELL_TIME;
         cells->zoned = !attribute_is(value, "tzone", "UTC") && !attribute_is(value, "tzone", "GMT");
+        if (value_attribute(value, VALUE_OFFSETS, &attribute) && attribute.type == VALUE_DOUBLE &&
+            attribute.length == value->length)
+            cells->offsets = attribute.items.data;
     } else if (value_inherits(value, "difftime")) {
         cells->type = CELL_DURATION;
         cells->unit = duration_unit(value);
@@ -103,6 +107,8 @@ void cells_read(const struct cells *cells, size_t index, const struct buffer *po
                 struct cell *cell)
 {
     *cell = (struct cell){.type = cells->type, .zoned = cells->zoned, .unit = cells->unit};
+    if (cells->zoned && cells->offsets)
+        memcpy(&cell->offset, cells->offsets + index * 8, 8);
     if (cells->storage == VALUE_TEXT) {
         read_text(cells, index, pool, cell);
     } else if (cells->storage == VALUE_COMPLEX) {
@@ -165,11 +171,15 @@ static void spell_date(struct buffer *into, double days)
     put_part(into, '-', date.day);
 }
 
-/* In UTC, so that the text does not depend on a host's zone files. */
+/* In UTC or at the offset that came with it, so that the text does not depend on a host's zone
+ * files. */
 static void spell_time(struct buffer *into, const struct cell *cell)
 {
+    const int64_t minutes =
+        cell->zoned && fabs(cell->offset) < DATE_DAY_SECONDS ? (int64_t)(cell->offset / 60) : 0;
     double whole = floor(cell->number);
     int64_t microseconds = llround((cell->number - whole) * 1e6);
+    whole += 60 * (double)minutes;
     if (microseconds == 1000000)
         whole++, microseconds = 0;
     const double days = floor(whole / DATE_DAY_SECONDS);
@@ -179,8 +189,12 @@ static void spell_time(struct buffer *into, const struct cell *cell)
     put_part(into, ':', seconds / 60 % 60);
     buffer_add_text(into, seconds % 60 < 10 ? ":0" : ":");
     decimal_put_fixed(into, (uint64_t)(seconds % 60 * 1000000 + microseconds), 6);
-    if (cell->zoned)
+    if (minutes != 0) {
+        put_part(into, minutes < 0 ? '-' : '+', llabs(minutes) / 60);
+        put_part(into, ':', llabs(minutes) % 60);
+    } else if (cell->zoned) {
         buffer_add_byte(into, 'Z');
+    }
 }
 
 void cell_spell(struct buffer *into, const struct cell *cell)

@@ -29,7 +29,8 @@ struct cell {
             double number;
             union {
                 double imaginary;
-                double unit; /* of a duration, in seconds */
+                double unit;   /* of a duration, in seconds */
+                double offset; /* of a zoned time, from UTC; 0 if it is not known */
             };
         };
     };
@@ -42,6 +43,7 @@ struct cells {
     const uint8_t *items;
     enum cell_type type;
     bool zoned;
+    const uint8_t *offsets; /* the items of VALUE_OFFSETS, or NULL */
     double unit;
     size_t first_text;
     size_t text_count;

@@ -17,6 +17,11 @@ struct table_options {
     bool whole;          /* with no `by`, the whole file is one group */
     bool series;         /* the file is to be forecast; see roles.h */
     const char *value;
+    const char *xreg;
+    bool valueless;     /* without `value`, the series have no column of values */
+    bool partial;       /* the file may lack columns that `by` and `types` name */
+    bool wide;          /* a row is a series; see wide.h */
+    bool absent_blanks; /* with `wide`, an empty cell gives no row */
     const char *separator;
     const char *decimal;
     const char *skip;
@@ -40,8 +45,10 @@ struct table_columns {
     const size_t *labels; /* the --by or --key columns, in the order given */
     size_t label_count;
     bool grouped;
-    size_t order; /* these two only in a file of series */
+    size_t order; /* these and the rest only in a file of series */
     size_t value;
+    const size_t *regressors;
+    size_t regressor_count;
 };
 
 #endif

@@ -99,7 +99,7 @@ static bool type_columns(struct table *table, const struct table_options *option
         return error_memory(error);
     const bool ok =
         survey(table, stats, error) &&
-        (!options->series || roles_assign(schema, stats, options->value, &table->columns, error)) &&
+        (!options->series || roles_assign(schema, stats, options, &table->columns, error)) &&
         typing_decide(schema->columns, stats, schema->count, table->csv.dialect.separator, error) &&
         (!options->series || roles_check(schema, &table->columns, error));
     for (size_t i = 0; i < schema->count; i++) {

@@ -10,7 +10,8 @@
 struct table_task {
     struct hash identity;
     /* Values of wire/value.h, one after another. A row has a scalar for each column. A group has
-     * a text scalar for each --by column, then a data frame of all columns. */
+     * a text scalar for each --by column, then a data frame of all columns. In a file of series,
+     * times that order the rows keep any offsets that they were written with, as VALUE_OFFSETS. */
     struct bytes fields;
 };
 

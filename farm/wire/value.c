@@ -80,13 +80,25 @@ void value_end_date(struct buffer *buffer)
     put_text_attribute(buffer, "class", "Date");
 }
 
+void value_add_attribute(struct buffer *buffer, size_t section, const char *name)
+{
+    if (section < buffer->size)
+        buffer->data[section]++;
+    value_put_name(buffer, name);
+}
+
 void value_end_time(struct buffer *buffer)
+{
+    value_end_time_in(buffer, "UTC");
+}
+
+void value_end_time_in(struct buffer *buffer, const char *zone)
 {
     static const char *const classes[] = {"POSIXct", "POSIXt"};
     put_count(buffer, 2);
     value_put_name(buffer, "class");
     value_put_texts(buffer, classes, 2);
-    put_text_attribute(buffer, "tzone", "UTC");
+    put_text_attribute(buffer, "tzone", zone);
 }
 
 void value_end_frame(struct buffer *buffer, const char *const *names, size_t count, size_t rows)

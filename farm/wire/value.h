@@ -69,6 +69,16 @@ void value_end_date(struct buffer *buffer);
 void value_end_time(struct buffer *buffer);
 void value_end_frame(struct buffer *buffer, const char *const *names, size_t count, size_t rows);
 
+/* A POSIXct that R shows in a zone of the tz database. */
+void value_end_time_in(struct buffer *buffer, const char *zone);
+
+/* Extends the attribute section that starts at offset `section` and ends the buffer, up to 127
+ * attributes. The new one's value must follow. */
+void value_add_attribute(struct buffer *buffer, size_t section, const char *name);
+
+/* An attribute of times: each one's offset from UTC in seconds, or NA. */
+#define VALUE_OFFSETS "utc_offsets"
+
 /* A view into checked bytes. */
 struct value {
     enum value_type type;

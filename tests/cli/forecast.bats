@@ -112,7 +112,7 @@ CSV
 @test "hourly times need their offsets where the clocks go back" {
     printf '%s\n' at,load 2024-10-27T0{0,1,2}:00+02:00,4 2024-10-27T0{2,3}:00+01:00,4 >in.csv
     forecast in.csv --horizon 1
-    [ "$(cells fc/results.csv 1)" = "2024-10-27 03:00:00" ]
+    [ "$(cells fc/results.csv 1)" = "2024-10-27 03:00:00Z" ]
     sed -i 's/+0.:00//' in.csv
     run -1 forecast in.csv --horizon 1
     says "duplicate at: 2024-10-27 02:00:00"

@@ -78,7 +78,7 @@ static void beside(const char *other, const char *text, const char *expected)
         poll_add(&poll, &samples[i].guess, &samples[i].dates);
     }
     const struct dates *dates = &samples[1].dates;
-    expect(dates, guess_among(&samples[1].guess, dates, poll_winner(&poll)), expected);
+    expect(dates, guess_among(&samples[1].guess, dates, &poll), expected);
 }
 
 static void months_continue_on_their_day(void **state)
@@ -149,7 +149,12 @@ static void dates_out_of_step_are_named(void **state)
     alone("2024-01-01 2024-02-01 2024-03-15 2024-04-01 2024-05-01", "monthly but 2024-03-15");
     alone("2024-01-01 2024-02-01 2024-02-02 2024-03-01 2024-04-01", "monthly but 2024-02-02");
     alone("2024-01-02 2024-01-08 2024-01-15 2024-01-22", "weekly but 2024-01-02");
-    alone("2023-01-01 2023-04-01 2023-07-01 2023-11-01 2024-01-01", "quarterly but 2023-11-01");
+    alone("2022-01-01 2022-04-01 2022-07-01 2022-10-01 2023-01-01 2023-04-01 2023-07-01 2023-11-01 "
+          "2024-01-01",
+          "quarterly but 2023-11-01");
+    /* So few are as likely the months in which something was sold. */
+    alone("2023-01-01 2023-04-01 2023-07-01 2023-11-01 2024-01-01",
+          "monthly/12 2024-02-01 2024-03-01");
     alone("2024-01-01T09:00 2024-01-02T09:00 2024-01-03T09:00 2024-01-04T09:17",
           "daily but 2024-01-04 09:17:00");
     alone("1 2 3 3.5 4 5 6 7 8 9", "in steps of 1 but 3.5");

@@ -1,5 +1,7 @@
 #include "table/reader/column.h"
 
+#include <math.h>
+
 #include "table/date.h"
 #include "table/reader/number.h"
 #include "table/reader/word.h"
@@ -53,6 +55,14 @@ bool column_number(const struct column *column, struct csv_cell cell, double *nu
     if (column->type == COLUMN_DATE)
         *number /= DATE_DAY_SECONDS;
     return true;
+}
+
+double column_offset(const struct column *column, struct csv_cell cell)
+{
+    const struct bytes word = word_trim(cell.text);
+    const double offset = datetime_offset(
+        word, column->reading == READ_FORMAT ? column->settings->date_format : NULL);
+    return isnan(offset) ? value_na() : offset;
 }
 
 bool column_is_missing(const struct column *column, struct csv_cell cell)

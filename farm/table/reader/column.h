@@ -26,13 +26,18 @@ struct column {
     bool forced;        /* --types gave the type */
     bool label;         /* in --by or --key */
     bool orders;        /* in --order */
-    bool measures;      /* to be forecast, so numbers or a refusal */
+    bool measures;      /* to be forecast or in --xreg, so numbers or a refusal */
+    bool explains;      /* in --xreg, where TRUE and FALSE will do too */
+    bool keeps_offsets; /* of times that order a series */
     bool unused;        /* by a forecast, so text whatever it holds */
     bool quotes_matter; /* "NA" and "" in quotes are text */
 };
 
 /* The cell of a column that is not text, as R holds it; NA if missing. False if it does not fit. */
 bool column_number(const struct column *column, struct csv_cell cell, double *number);
+
+/* The offset from UTC that a cell of times is written with, in seconds; NA if it has none. */
+double column_offset(const struct column *column, struct csv_cell cell);
 
 /* For a column of text. */
 bool column_is_missing(const struct column *column, struct csv_cell cell);

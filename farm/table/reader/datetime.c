@@ -1,5 +1,6 @@
 #include "table/reader/datetime.h"
 
+#include <stdio.h>
 #include <time.h>
 
 #include "table/date.h"
@@ -141,10 +142,15 @@ static void read_three_numbers(const struct part *parts, struct datetime *dateti
 }
 
 /* ISO 8601: week 1 holds 4 January, and a week belongs to the year of its Thursday. */
-static void try_week(struct datetime *datetime, int year, int week)
+static int64_t iso_monday(int year, int week)
 {
     const int64_t fourth = date_to_days((struct date){year, 1, 4});
-    const int64_t monday = fourth - date_weekday(fourth) + 7 * (week - 1);
+    return fourth - date_weekday(fourth) + 7 * (week - 1);
+}
+
+static void try_week(struct datetime *datetime, int year, int week)
+{
+    const int64_t monday = iso_monday(year, week);
     if (date_from_days(monday + 3).year == year)
         set_days(datetime, ALL_ORDERS, monday);
 }
@@ -158,6 +164,7 @@ static void read_period(struct part year, struct part letter, struct part number
                        : letter.value == 'q' ? 3
                        : letter.value == 'h' ? 6
                                              : 0;
+    datetime->months = months;
     if (months > 0)
         try_date(datetime, ALL_ORDERS, year, (number.value - 1) * months + 1, 1);
     else if (letter.value == 'w')
@@ -183,6 +190,7 @@ static void read_three(const struct part *parts, struct datetime *datetime)
 
 static void read_month(struct part a, struct part b, struct datetime *datetime)
 {
+    datetime->months = 1;
     const bool joined = a.mark == '-' || a.mark == '/';
     if (is_likely_year(a) && (b.kind == MONTH || (is_small(b) && joined)))
         try_date(datetime, ALL_ORDERS, a, b.value, 1);
@@ -220,21 +228,89 @@ bool datetime_is_plain(const struct datetime *datetime, double *seconds)
     return plain;
 }
 
-bool datetime_read_format(struct bytes word, const char *format, double *seconds)
+/* strptime reads %G, %V, %W and %U, and then drops them. In a format that has no other day, this
+ * puts %Y for the year and %S for the week, and returns the week's letter; else 0. */
+static char replace_week(char *format)
+{
+    char *week = NULL;
+    char *year = NULL;
+    for (char *at = strchr(format, '%'); at && at[1]; at = strchr(at + 2, '%')) {
+        if (strchr("dejFDST", at[1]))
+            return '\0';
+        week = strchr("VWU", at[1]) ? at + 1 : week;
+        year = strchr("Gg", at[1]) ? at + 1 : year;
+    }
+    if (!week)
+        return '\0';
+    if (year)
+        *year = *year == 'G' ? 'Y' : 'y';
+    const char letter = *week;
+    *week = 'S';
+    return letter;
+}
+
+/* %W and %U count from the year's first Monday and Sunday, and the days before are week 0. */
+static bool find_day_of_week(char letter, const struct tm *parts, int64_t *day)
+{
+    const int year = parts->tm_year + 1900;
+    const int week = parts->tm_sec;
+    const int first_weekday = letter == 'U' ? 6 : 0;
+    const int64_t seventh = date_to_days((struct date){year, 1, 7});
+    *day = letter == 'V'
+               ? iso_monday(year, week)
+               : seventh - (date_weekday(seventh) + 7 - first_weekday) % 7 + 7 * (week - 1);
+    const bool valid =
+        letter == 'V' ? date_from_days(*day + 3).year == year : date_from_days(*day).year <= year;
+    if (parts->tm_wday >= 0)
+        *day += (parts->tm_wday + 6 + 7 - first_weekday) % 7;
+    return valid;
+}
+
+/* `rest` is what the format leaves of the word. */
+static bool parse(struct bytes word, const char *format, struct tm *parts, struct bytes *rest)
 {
     char text[LONGEST + 1] = {0};
     if (word.size == 0 || word.size > LONGEST)
         return false;
     memcpy(text, word.data, word.size);
+    const char *end = strptime(text, format, parts);
+    *rest = word_after(word, end ? (size_t)(end - text) : 0);
+    return end != NULL;
+}
+
+/* glibc sets the weekday from the year unless the format gives one. */
+static bool names_weekday(const char *format)
+{
+    return strstr(format, "%u") || strstr(format, "%w") || strcasestr(format, "%a");
+}
+
+bool datetime_read_format(struct bytes word, const char *format, double *seconds)
+{
+    char own[2 * LONGEST];
+    snprintf(own, sizeof own, "%s", format);
+    const char week = replace_week(own);
     struct tm parts = {.tm_mday = 1};
-    const char *end = strptime(text, format, &parts);
-    struct bytes rest = bytes_of(end);
+    struct bytes rest;
+    if (!parse(word, week ? own : format, &parts, &rest))
+        return false;
     const struct date date = {parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday};
     /* strptime takes 31 February, and 24 for %Y. */
-    if (!end || !time_of_day_take(&rest, seconds) || rest.size > 0 || date.year < 1000 ||
-        !is_valid(date))
+    if (!time_of_day_take(&rest, seconds) || rest.size > 0 || date.year < 1000 || !is_valid(date))
         return false;
-    *seconds += (double)(date_to_days(date) * DATE_DAY_SECONDS - parts.tm_gmtoff +
-                         (parts.tm_hour * 60 + parts.tm_min) * 60 + parts.tm_sec);
+    int64_t day = date_to_days(date);
+    parts.tm_wday = week && names_weekday(format) ? parts.tm_wday : -1;
+    if (week && !find_day_of_week(week, &parts, &day))
+        return false;
+    *seconds += (double)(day * DATE_DAY_SECONDS - parts.tm_gmtoff +
+                         (parts.tm_hour * 60 + parts.tm_min) * 60 + (week ? 0 : parts.tm_sec));
     return true;
+}
+
+double datetime_offset(struct bytes word, const char *format)
+{
+    struct tm parts = {0};
+    struct bytes rest;
+    return format && strstr(format, "%z") && parse(word, format, &parts, &rest)
+               ? (double)parts.tm_gmtoff
+               : time_of_day_offset(word);
 }

@@ -18,6 +18,7 @@ struct datetime {
     double seconds[DATETIME_ORDERS]; /* for each order that fits */
     bool dotted;                     /* 31.01.2024 */
     bool short_year;                 /* two digits, read as 1969 to 2068 */
+    int months;                      /* that it names: 1, 3 or 6; 0 for a week, a day or a time */
 };
 
 /* Reads a trimmed cell. False if no order fits. */
@@ -28,6 +29,9 @@ bool datetime_is_plain(const struct datetime *datetime, double *seconds);
 
 /* Reads a trimmed cell with a format of strptime's. A time of day may follow. */
 bool datetime_read_format(struct bytes word, const char *format, double *seconds);
+
+/* The seconds east of UTC that a trimmed cell states, or NaN. `format` may be NULL. */
+double datetime_offset(struct bytes word, const char *format);
 
 /* Whether the word is an English month or weekday, in full or short. */
 bool datetime_is_name(struct bytes word);

@@ -104,6 +104,27 @@ static bool fill_columns(const struct group *group, struct buffer *columns)
     return true;
 }
 
+static bool has_offsets_to_keep(const struct schema *schema)
+{
+    return schema->order_count > 0 && schema->columns[schema->order[0]].keeps_offsets;
+}
+
+/* Adds them to the attribute section at `section`, unless no time has one. */
+static void put_offsets(const struct group *group, size_t index, size_t section, struct buffer *out)
+{
+    const struct column *column = &group->schema->columns[index];
+    size_t row = 0;
+    while (row < group->count &&
+           isnan(column_offset(column, cell_of(group, group->sorted[row].row, index))))
+        row++;
+    if (row == group->count)
+        return;
+    value_add_attribute(out, section, VALUE_OFFSETS);
+    value_begin(out, VALUE_DOUBLE, group->count, false);
+    for (row = 0; row < group->count; row++)
+        put_double(out, column_offset(column, cell_of(group, group->sorted[row].row, index)));
+}
+
 const struct csv_cell *group_frame_put(struct group_frame *frame, const struct schema *schema,
                                        struct bytes cells, struct buffer *out, struct error *error)
 {
@@ -117,7 +138,8 @@ const struct csv_cell *group_frame_put(struct group_frame *frame, const struct s
         sort_rows(frame, &group);
     if (!whole || !fill_columns(&group, frame->columns))
         return source_changed(schema->columns[0].settings->path, error), NULL;
-    buffer_clear(&frame->rows);
+    if (!has_offsets_to_keep(schema))
+        buffer_clear(&frame->rows);
 
     const struct csv_cell *row = (const struct csv_cell *)frame->first.data;
     for (size_t i = 0; i < schema->label_count; i++)
@@ -126,7 +148,10 @@ const struct csv_cell *group_frame_put(struct group_frame *frame, const struct s
     for (size_t i = 0; i < schema->count; i++) {
         column_begin(&schema->columns[i], group.count, out);
         buffer_move(out, &frame->columns[i]);
+        const size_t section = out->size;
         column_end(&schema->columns[i], out);
+        if (group.sorted && schema->columns[i].keeps_offsets)
+            put_offsets(&group, i, section, out);
     }
     value_end_frame(out, schema->names, schema->count, group.count);
     return row;

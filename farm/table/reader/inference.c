@@ -56,6 +56,11 @@ bool inference_on_strays(const struct inference *inference, uint32_t fitting, co
     const enum trait stray = column_stats_misfit(column->reading);
     const bool most = (uint64_t)fitting * 2 >= stats->filled ||
                       (fitting > 0 && fitting + stats->placeholders == stats->filled);
+    if (column->explains && fitting == 0)
+        return inference_refuse(inference, stray,
+                                "is not %s; a regressor holds numbers, or TRUE and FALSE, so give "
+                                "each category a column of 0 and 1",
+                                what);
     if (column->measures)
         return inference_refuse(inference, stray,
                                 "is not %s; correct it, or say --na '%s' if it means missing", what,

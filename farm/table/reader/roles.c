@@ -66,10 +66,30 @@ static bool find_order(struct schema *schema, const struct column_stats *censuse
     return true;
 }
 
+static bool assign_regressors(struct schema *schema, struct table_columns *columns,
+                              struct error *error)
+{
+    columns->regressors = schema->regressors;
+    columns->regressor_count = schema->regressor_count;
+    for (size_t i = 0; i < schema->regressor_count; i++) {
+        struct column *column = &schema->columns[schema->regressors[i]];
+        if (!column->unused)
+            return error_set(error, "column %s is in both --xreg and --%s", column->name,
+                             column->label    ? "by"
+                             : column->orders ? "order"
+                                              : "value");
+        column->unused = false;
+        column->measures = column->explains = true;
+    }
+    return true;
+}
+
 bool roles_assign(struct schema *schema, const struct column_stats *censuses,
-                  const char *value_name, struct table_columns *columns, struct error *error)
+                  const struct table_options *options, struct table_columns *columns,
+                  struct error *error)
 {
     static const char question[] = "with --value which column to forecast";
+    const char *value_name = options->value;
     size_t *value = &columns->value;
     for (size_t i = 0; i < schema->count; i++)
         schema->columns[i].unused = !schema->columns[i].label && !schema->columns[i].orders;
@@ -82,8 +102,12 @@ bool roles_assign(struct schema *schema, const struct column_stats *censuses,
                              schema->columns[*value].label ? "by" : "order");
         schema->columns[*value].unused = false;
     }
-    if (!find_order(schema, censuses, &columns->order, error) ||
-        (!value_name && !find_only(schema, censuses, holds_numbers, question, value, error)) ||
+    if (!assign_regressors(schema, columns, error) ||
+        !find_order(schema, censuses, &columns->order, error))
+        return false;
+    if (!value_name && options->valueless)
+        return true;
+    if ((!value_name && !find_only(schema, censuses, holds_numbers, question, value, error)) ||
         (*value == TABLE_NO_COLUMN &&
          !find_only(schema, censuses, holds_anything, question, value, error)))
         return false;
@@ -95,16 +119,19 @@ bool roles_assign(struct schema *schema, const struct column_stats *censuses,
     return true;
 }
 
-bool roles_check(const struct schema *schema, const struct table_columns *columns,
-                 struct error *error)
+bool roles_check(struct schema *schema, const struct table_columns *columns, struct error *error)
 {
-    const struct column *value = &schema->columns[columns->value];
-    if (value->type != COLUMN_DOUBLE)
-        return error_set(error, "--types: column %s is to be forecast, so it must be double",
-                         value->name);
+    for (size_t i = 0; i < schema->count; i++) {
+        const struct column *column = &schema->columns[i];
+        if (column->measures && column->type != COLUMN_DOUBLE &&
+            !(column->explains && column->type == COLUMN_LOGICAL))
+            return error_set(error, "--types: column %s is %s, so it must be double", column->name,
+                             column->explains ? "a regressor" : "to be forecast");
+    }
     if (columns->order == TABLE_NO_COLUMN)
         return true;
-    const struct column *order = &schema->columns[columns->order];
+    struct column *order = &schema->columns[columns->order];
+    order->keeps_offsets = order->type == COLUMN_TIME;
     return (order->type != COLUMN_TEXT && order->type != COLUMN_LOGICAL) ||
            error_set(error,
                      "%s: column %s holds neither dates nor numbers, so it cannot be continued; "

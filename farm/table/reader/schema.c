@@ -64,6 +64,11 @@ static const char *take_name(const struct schema *schema, char **list)
     return strsep(list, ",");
 }
 
+static bool is_excused(const struct schema *schema, const char *name)
+{
+    return schema->partial && names_find(schema->names, schema->count, name) == NAME_ABSENT;
+}
+
 static bool find_list(const struct schema *schema, const char *list, const char *flag, size_t *into,
                       size_t *count, struct error *error)
 {
@@ -73,7 +78,10 @@ static bool find_list(const struct schema *schema, const char *list, const char 
     bool ok = copy || error_memory(error);
     for (char *rest = copy; ok && rest;) {
         size_t index;
-        ok = schema_find(schema, take_name(schema, &rest), flag, &index, error);
+        const char *name = take_name(schema, &rest);
+        if (into == schema->labels && is_excused(schema, name))
+            continue;
+        ok = schema_find(schema, name, flag, &index, error);
         for (size_t i = 0; ok && i < *count; i++)
             if (into[i] == index)
                 ok = error_set(error, "%s names column %s twice", flag, schema->names[index]);
@@ -93,6 +101,8 @@ static bool force_type(struct schema *schema, const char *name, const char *type
                                              COLUMN_DOUBLE,  COLUMN_DATE,   COLUMN_TIME,
                                              COLUMN_TIME,    COLUMN_TEXT,   COLUMN_TEXT};
     size_t index;
+    if (is_excused(schema, name))
+        return true;
     if (!schema_find(schema, name, "--types", &index, error))
         return false;
     const int found = names_find(names, sizeof names / sizeof *names, type);
@@ -150,12 +160,17 @@ bool schema_make(struct schema *schema, const struct csv_file *csv,
     schema->labels = calloc(csv->count, sizeof *schema->labels);
     schema->order = calloc(csv->count, sizeof *schema->order);
     schema->seeds = calloc(csv->count, sizeof *schema->seeds);
-    if (!schema->columns || !schema->labels || !schema->order || !schema->seeds)
+    schema->regressors = calloc(csv->count, sizeof *schema->regressors);
+    schema->partial = options->partial;
+    if (!schema->columns || !schema->labels || !schema->order || !schema->seeds ||
+        !schema->regressors)
         return error_memory(error);
     for (size_t i = 0; i < csv->count; i++)
         schema->columns[i] = (struct column){.name = csv->names[i], .settings = csv->settings};
     if (!find_list(schema, options->by, "--by", schema->labels, &schema->label_count, error) ||
         !find_list(schema, options->key, "--key", schema->labels, &schema->label_count, error) ||
+        !find_list(schema, options->xreg, "--xreg", schema->regressors, &schema->regressor_count,
+                   error) ||
         !find_list(schema, options->order, "--order", schema->order, &schema->order_count, error))
         return false;
     for (size_t i = 0; i < schema->label_count; i++)
@@ -189,4 +204,5 @@ void schema_free(struct schema *schema)
     free(schema->labels);
     free(schema->order);
     free(schema->seeds);
+    free(schema->regressors);
 }

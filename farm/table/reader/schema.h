@@ -17,6 +17,9 @@ struct schema {
     size_t order_count;
     size_t *seeds; /* rising */
     size_t seed_count;
+    size_t *regressors;
+    size_t regressor_count;
+    bool partial; /* as in table_options */
 };
 
 /* Whether a flag asks for the column of row names. */

@@ -33,7 +33,7 @@ static bool read_date_format(struct settings *settings, const char *text, struct
     static const char *const orders[] = {[DATETIME_YEAR_FIRST] = "ymd",
                                          [DATETIME_DAY_FIRST] = "dmy",
                                          [DATETIME_MONTH_FIRST] = "mdy"};
-    static const char *const years[] = {"%Y", "%y", "%F", "%D"};
+    static const char *const years[] = {"%Y", "%y", "%F", "%D", "%G", "%g"};
     for (enum datetime_order order = 0; order < DATETIME_ORDERS; order++) {
         if (word_is(bytes_of(text), orders[order])) {
             settings->has_date_order = true;

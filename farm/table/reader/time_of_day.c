@@ -1,5 +1,7 @@
 #include "table/reader/time_of_day.h"
 
+#include <math.h>
+
 #include "table/date.h"
 #include "table/reader/word.h"
 
@@ -50,7 +52,7 @@ static bool read_zone(struct bytes word, int *offset)
     return word.size == 0;
 }
 
-static bool read_clock(struct bytes word, double *seconds)
+static bool read_clock(struct bytes word, double *seconds, double *stated_offset)
 {
     int hour;
     int minute;
@@ -69,11 +71,13 @@ static bool read_clock(struct bytes word, double *seconds)
         return false;
     const int whole = (hour * 60 + minute) * 60 + second;
     *seconds = whole - offset + fraction;
+    *stated_offset = word_trim(word).size > 0 ? (double)offset : NAN;
     return whole <= DATE_DAY_SECONDS;
 }
 
-bool time_of_day_take(struct bytes *word, double *seconds)
+static bool take_clock(struct bytes *word, double *seconds, double *offset)
 {
+    *offset = NAN;
     *seconds = 0;
     const uint8_t *colon = memchr(word->data, ':', word->size);
     if (!colon)
@@ -87,5 +91,18 @@ bool time_of_day_take(struct bytes *word, double *seconds)
         return false;
     *word = word_trim(*word);
     word_take_last(word, ",");
-    return read_clock(clock, seconds);
+    return read_clock(clock, seconds, offset);
+}
+
+bool time_of_day_take(struct bytes *word, double *seconds)
+{
+    double offset;
+    return take_clock(word, seconds, &offset);
+}
+
+double time_of_day_offset(struct bytes word)
+{
+    double seconds;
+    double offset;
+    return word.size > 0 && take_clock(&word, &seconds, &offset) ? offset : NAN;
 }

@@ -8,4 +8,7 @@
  */
 bool time_of_day_take(struct bytes *word, double *seconds);
 
+/* The seconds east of UTC that the time of day at the end of a date states; NaN if it does not. */
+double time_of_day_offset(struct bytes word);
+
 #endif

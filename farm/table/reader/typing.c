@@ -76,6 +76,10 @@ static bool decide_type(const struct inference *inference)
                : column->type == COLUMN_DOUBLE ? inference_on_numbers(inference)
                                                : inference_on_dates(inference);
     column->type = COLUMN_TEXT;
+    if (column->explains && stats->filled > 0 && inference_all_fit(inference, READ_LOGICAL)) {
+        column->type = COLUMN_LOGICAL;
+        return true;
+    }
     if (column->measures && (uint64_t)stats->units * 2 > stats->filled)
         return inference_refuse(
             inference, TRAIT_UNIT,

@@ -6,10 +6,22 @@
 
 #include "table/date.h"
 
-enum { HOUR = 3600, SATURDAY = 5, A_MONDAY = 4 };
+enum { HOUR = 3600, WEEK = 7 * DATE_DAY_SECONDS, SATURDAY = 5, A_MONDAY = 4 };
 
 /* stats::arima allows no longer lag. */
 enum { LONGEST_SEASON = 350 };
+
+static int compare(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void calendar_sort(double *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare);
+}
 
 static double last_of(const struct dates *dates)
 {
@@ -92,8 +104,49 @@ static int64_t day_at(struct calendar calendar, double position)
     return (int64_t)week * 7 + A_MONDAY + weekday;
 }
 
+int64_t calendar_slot(double step, double time)
+{
+    return (int64_t)floor((time - A_MONDAY * DATE_DAY_SECONDS) / step);
+}
+
+static size_t slot_count(struct calendar calendar)
+{
+    return calendar.slots.size / sizeof(uint16_t);
+}
+
+static double slot_at(struct calendar calendar, size_t index)
+{
+    uint16_t slot;
+    memcpy(&slot, calendar.slots.data + index * sizeof slot, sizeof slot);
+    return slot;
+}
+
+static double position_of_slot(struct calendar calendar, double time)
+{
+    const double steps = (double)calendar_slot(calendar.step, time);
+    const double week = floor(steps / (WEEK / calendar.step));
+    const double slot = steps - week * (WEEK / calendar.step);
+    size_t low = 0;
+    for (size_t high = slot_count(calendar); high - low > 1;) {
+        const size_t middle = (low + high) / 2;
+        *(slot_at(calendar, middle) <= slot ? &low : &high) = middle;
+    }
+    return slot_at(calendar, low) == slot ? week * (double)slot_count(calendar) + (double)low : NAN;
+}
+
+/* The steps of the clock, open or not, from the start of position 0's week. */
+static double steps_to_slot(struct calendar calendar, double position)
+{
+    const double count = (double)slot_count(calendar);
+    const double week = floor(position / count);
+    return week * (WEEK / calendar.step) + slot_at(calendar, (size_t)(position - week * count));
+}
+
 double calendar_position(struct calendar calendar, const struct dates *dates, double date)
 {
+    if (slot_count(calendar) > 0)
+        return fmod(date - last_of(dates), calendar.step) == 0 ? position_of_slot(calendar, date)
+                                                               : NAN;
     if (calendar.unit == UNIT_NUMBER || calendar.unit == UNIT_SECOND)
         return (date - last_of(dates)) / calendar.step;
     if (calendar.unit == UNIT_FRACTION) { /* the margin admits months with two decimals */
@@ -112,6 +165,8 @@ double calendar_after(struct calendar calendar, const struct dates *dates, doubl
         return position / calendar.step;
     if (calendar.unit == UNIT_DAY || calendar.unit == UNIT_MONTH)
         return date_of_day(dates, day_at(calendar, position));
+    if (slot_count(calendar) > 0 && isfinite(position))
+        steps = steps_to_slot(calendar, position) - steps_to_slot(calendar, position - steps);
     const double date = last_of(dates) + steps * calendar.step;
     if (calendar.unit == UNIT_SECOND || date == round(date))
         return date;
@@ -171,11 +226,29 @@ static int points_in(double season, double step)
     return fmod(season, step) == 0 && season / step <= LONGEST_SEASON ? (int)(season / step) : 0;
 }
 
+/* The slots of a day if all open days have as many, and else those of the week. */
+static int slots_in_cycle(struct calendar calendar)
+{
+    int counts[7] = {0};
+    int most = 0;
+    for (size_t i = 0; i < slot_count(calendar); i++) {
+        const int count =
+            ++counts[(int)(slot_at(calendar, i) * calendar.step / DATE_DAY_SECONDS) % 7];
+        most = count > most ? count : most;
+    }
+    for (size_t day = 0; day < 7; day++)
+        if (counts[day] > 0 && counts[day] < most)
+            return (int)slot_count(calendar);
+    return most;
+}
+
 int calendar_frequency(struct calendar calendar)
 {
     const double step = calendar.step;
     int points = 0;
-    if (calendar.unit == UNIT_FRACTION)
+    if (slot_count(calendar) > 0)
+        points = points_in(slots_in_cycle(calendar), 1);
+    else if (calendar.unit == UNIT_FRACTION)
         points = (int)step;
     else if (calendar.unit == UNIT_MONTH)
         points = points_in(12, step);
@@ -187,6 +260,28 @@ int calendar_frequency(struct calendar calendar)
              !(points = points_in(HOUR, step)))
         points = points_in(60, step);
     return points > 0 ? points : 1;
+}
+
+int calendar_week(struct calendar calendar)
+{
+    const int frequency = calendar_frequency(calendar);
+    if (frequency > 1 && slot_count(calendar) > (size_t)frequency)
+        return (int)slot_count(calendar);
+    return calendar.unit == UNIT_SECOND && frequency * calendar.step == DATE_DAY_SECONDS
+               ? 7 * frequency
+               : 0;
+}
+
+double calendar_spacing(struct calendar calendar, enum axis axis)
+{
+    const double day = axis == AXIS_TIME ? DATE_DAY_SECONDS : 1;
+    if (calendar.unit == UNIT_MONTH)
+        return calendar.step * day * 365.25 / 12;
+    if (calendar.unit == UNIT_DAY)
+        return calendar.step * day * 7 / open_days_before(calendar.pattern, 7);
+    if (slot_count(calendar) > 0)
+        return WEEK / (double)slot_count(calendar);
+    return calendar.unit == UNIT_FRACTION ? 1 / calendar.step : calendar.step;
 }
 
 static void describe_step(struct calendar calendar, struct buffer *into)
@@ -234,4 +329,7 @@ void calendar_describe(struct calendar calendar, struct buffer *into)
         buffer_add_text(into, " on weekdays");
     else if (calendar.unit == UNIT_DAY && calendar.pattern != 0)
         buffer_printf(into, " on %d days a week", calendar_frequency(calendar));
+    else if (slot_count(calendar) > 0)
+        buffer_printf(into, " in %zu of the week's %g slots", slot_count(calendar),
+                      WEEK / calendar.step);
 }

@@ -32,14 +32,26 @@ struct calendar {
      * of the week that are left out, with Monday as bit 0. */
     int pattern;
     double step;
+    /* For seconds, the slots of the week that occur, unless all do: rising 16-bit numbers of steps
+     * from Monday's midnight. They are borrowed. */
+    struct bytes slots;
 };
 
 /* Appends the calendar as a task carries it: one value, which docs/format.md describes. It is part
  * of the task's fingerprint. */
 void calendar_put(struct buffer *into, struct calendar calendar);
 
-/* From that value's items. */
+/* From that value's items, which must outlive the calendar. */
 bool calendar_read(struct calendar *calendar, struct bytes items);
+
+/* Whether some days or slots of the week never occur. */
+static inline bool calendar_has_closures(struct calendar calendar)
+{
+    return calendar.slots.size > 0 || (calendar.unit == UNIT_DAY && calendar.pattern != 0);
+}
+
+/* Sorts dates, or other numbers that are not NaN, into rising order. */
+void calendar_sort(double *numbers, size_t count);
 
 /* Where a date stands, in steps from an arbitrary origin; NaN if the pattern excludes it. */
 double calendar_position(struct calendar calendar, const struct dates *dates, double date);
@@ -62,6 +74,15 @@ int64_t calendar_day(const struct dates *dates, double date);
 
 /* The points in a season; 1 if there is none. */
 int calendar_frequency(struct calendar calendar);
+
+/* The points in a week, if that is a second, longer season; else 0. */
+int calendar_week(struct calendar calendar);
+
+/* The mean distance between neighbouring dates, in the axis' unit. */
+double calendar_spacing(struct calendar calendar, enum axis axis);
+
+/* The steps from Monday 5 January 1970 to a time. */
+int64_t calendar_slot(double step, double time);
 
 /* Appends "monthly", "every 15 minutes" or the like. */
 void calendar_describe(struct calendar calendar, struct buffer *into);

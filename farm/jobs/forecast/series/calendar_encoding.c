@@ -1,5 +1,6 @@
 #include "jobs/forecast/series/calendar.h"
 
+#include "table/date.h"
 #include "wire/value.h"
 
 enum { ENCODED_SIZE = 16 };
@@ -8,9 +9,10 @@ void calendar_put(struct buffer *into, struct calendar calendar)
 {
     uint64_t step;
     memcpy(&step, &calendar.step, sizeof step);
-    value_begin(into, VALUE_RAW, ENCODED_SIZE, false);
+    value_begin(into, VALUE_RAW, ENCODED_SIZE + calendar.slots.size, false);
     put_word(into, (uint64_t)(uint32_t)calendar.pattern << 32 | calendar.unit);
     put_word(into, step);
+    buffer_add_bytes(into, calendar.slots);
 }
 
 bool calendar_read(struct calendar *calendar, struct bytes items)
@@ -21,5 +23,9 @@ bool calendar_read(struct calendar *calendar, struct bytes items)
     *calendar =
         (struct calendar){(enum calendar_unit)(head & UINT32_MAX), .pattern = (int)(head >> 32)};
     memcpy(&calendar->step, &step, sizeof step);
-    return items.size == ENCODED_SIZE && calendar->unit <= UNIT_MONTH;
+    calendar->slots = cursor_take(&cursor, cursor.left);
+    return !cursor.bad && calendar->unit <= UNIT_MONTH &&
+           (calendar->slots.size == 0 ||
+            (calendar->slots.size % 2 == 0 && calendar->unit == UNIT_SECOND &&
+             calendar->step >= 60 && calendar->step < DATE_DAY_SECONDS));
 }

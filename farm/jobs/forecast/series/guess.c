@@ -4,11 +4,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "jobs/forecast/series/openings.h"
 #include "table/date.h"
 
-enum { HOUR = 3600 };
+enum { HOUR = 3600, FIRM_DATES = 8 };
 
 static const double month_days = 365.25 / 12;
+
+static struct calendar calendar_of(enum calendar_unit unit, int pattern, double step)
+{
+    return (struct calendar){.unit = unit, .pattern = pattern, .step = step};
+}
 
 static bool fits(struct calendar calendar, const struct dates *dates)
 {
@@ -34,16 +40,6 @@ static int best_day_of_month(const struct dates *dates)
     return best;
 }
 
-/* One or two days of the week that never occur, often enough to be no chance. */
-static int closed_days(const struct dates *dates)
-{
-    int closed = 0x7f;
-    for (size_t i = 0; i < dates->count; i++)
-        closed &= ~(1 << date_weekday(calendar_day(dates, dates->at[i])));
-    const size_t enough = closed == WEEKEND ? 8 : 20;
-    return __builtin_popcount((unsigned)closed) <= 2 && dates->count >= enough ? closed : 0;
-}
-
 /* The difference of two numbers has fewer good digits than they have. */
 static double tidy(double step, double largest)
 {
@@ -63,36 +59,43 @@ static size_t list_calendars(const struct dates *dates, double gap, int frequenc
         const int seasons[] = {frequency, 7, 12, 24, 52, 2, 4};
         for (size_t i = 0; count == 0 && i < (dates->at[0] >= 1000 ? 7 : 5); i++)
             if (seasons[i] > 1 && fabs(gap * seasons[i] - 1) < 0.1)
-                found[count++] = (struct calendar){UNIT_FRACTION, 0, seasons[i]};
+                found[count++] = calendar_of(UNIT_FRACTION, 0, seasons[i]);
         const double largest = fmax(fabs(dates->at[0]), fabs(dates->at[dates->count - 1]));
-        found[count++] = (struct calendar){UNIT_NUMBER, 0, tidy(gap, largest)};
+        found[count++] = calendar_of(UNIT_NUMBER, 0, tidy(gap, largest));
         return count;
     }
     const double days = dates->axis == AXIS_TIME ? gap / DATE_DAY_SECONDS : gap;
     const double months = round(days / month_days);
     if (months >= 1 && fabs(days - months * month_days) < 5)
-        found[count++] = (struct calendar){UNIT_MONTH, best_day_of_month(dates), months};
+        found[count++] = calendar_of(UNIT_MONTH, best_day_of_month(dates), months);
     if (round(days) >= 1 && fabs(days - round(days)) * DATE_DAY_SECONDS < HOUR + 1)
-        found[count++] = (struct calendar){
-            UNIT_DAY, round(days) == 1 && frequency != 7 ? closed_days(dates) : 0, round(days)};
+        found[count++] = calendar_of(
+            UNIT_DAY, round(days) == 1 && frequency != 7 ? openings_closed_days(dates) : 0,
+            round(days));
     else
-        found[count++] = (struct calendar){UNIT_SECOND, 0, fmax(round(gap * 1e5), 1) / 1e5};
+        found[count++] = calendar_of(UNIT_SECOND, 0, fmax(round(gap * 1e5), 1) / 1e5);
     return count;
 }
 
-static struct guess guess_from_gap(const struct dates *dates, double gap, int frequency,
-                                   size_t *neighbours)
+static struct guess assess(struct calendar calendar, const struct dates *dates)
+{
+    const size_t near = calendar_neighbours(calendar, dates);
+    return (struct guess){.calendar = calendar,
+                          .neighbours = near,
+                          .fits = fits(calendar, dates),
+                          .sure = near >= 3 && near * 2 >= dates->count,
+                          .firm = dates->count >= FIRM_DATES && near * 3 >= dates->count * 2};
+}
+
+static struct guess guess_from_gap(const struct dates *dates, double gap, int frequency)
 {
     struct calendar found[2];
     struct guess best = {0};
     const size_t count = list_calendars(dates, gap, frequency, found);
     for (size_t i = 0; i < count && !best.fits; i++) {
-        const bool all = fits(found[i], dates);
-        const size_t near = calendar_neighbours(found[i], dates);
-        if (i == 0 || all || near > *neighbours) {
-            best = (struct guess){found[i], all, near >= 3 && near * 2 >= dates->count};
-            *neighbours = near;
-        }
+        const struct guess next = assess(found[i], dates);
+        if (i == 0 || next.fits || next.neighbours > best.neighbours)
+            best = next;
     }
     return best;
 }
@@ -100,22 +103,71 @@ static struct guess guess_from_gap(const struct dates *dates, double gap, int fr
 static struct calendar guess_from_one(const struct dates *dates, int frequency)
 {
     if (dates->axis == AXIS_NUMBER)
-        return (struct calendar){UNIT_NUMBER, 0, 1};
+        return calendar_of(UNIT_NUMBER, 0, 1);
     if (dates->axis == AXIS_TIME)
-        return (struct calendar){UNIT_SECOND, 0, HOUR};
+        return calendar_of(UNIT_SECOND, 0, HOUR);
     const int day = best_day_of_month(dates);
     if (frequency == 1 || frequency == 2 || frequency == 4 || frequency == 12)
-        return (struct calendar){UNIT_MONTH, day, 12.0 / frequency};
+        return calendar_of(UNIT_MONTH, day, 12.0 / frequency);
     if (frequency == 0 && (day == 1 || day == MONTH_END))
-        return (struct calendar){UNIT_MONTH, day, 1};
-    return (struct calendar){UNIT_DAY, 0, frequency == 52 ? 7 : 1};
+        return calendar_of(UNIT_MONTH, day, 1);
+    return calendar_of(UNIT_DAY, 0, frequency == 52 ? 7 : 1);
 }
 
-static int compare(const void *left, const void *right)
+/* The longest of the customary steps of months that all dates keep to; it may not fit. */
+static struct guess guess_months(const struct dates *dates, int frequency)
 {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
+    static const double steps[] = {12, 6, 3, 1};
+    const int day = best_day_of_month(dates);
+    size_t i = frequency == 12 ? 3 : 0;
+    while (i < 3 && !fits(calendar_of(UNIT_MONTH, day, steps[i]), dates))
+        i++;
+    return assess(calendar_of(UNIT_MONTH, day, steps[i]), dates);
+}
+
+/* Whether the step may be an accident of which months have a row. */
+static bool may_be_sparse_months(const struct guess *guess, const struct dates *dates,
+                                 int frequency)
+{
+    const double step = guess->calendar.step;
+    if (dates->axis == AXIS_NUMBER || guess->firm || !guess->fits)
+        return dates->axis != AXIS_NUMBER && !guess->firm;
+    return guess->calendar.unit == UNIT_MONTH &&
+           (frequency == 12 ||
+            (guess->neighbours + 1 < dates->count && step < 12 && step != 3 && step != 6));
+}
+
+/* The longest step of which every gap is a multiple, or 0 if the gaps are not whole numbers. */
+static double common_gap(const struct dates *dates)
+{
+    double common = 0;
+    for (size_t i = 1; i < dates->count; i++) {
+        double gap = dates->at[i] - dates->at[i - 1];
+        if (gap != round(gap))
+            return 0;
+        while (gap > 0) {
+            const double rest = fmod(common, gap);
+            common = gap;
+            gap = rest;
+        }
+    }
+    return common;
+}
+
+/* Such as Mondays, Wednesdays and Fridays, or 08:00 and 17:00, where no gap is the step. */
+static bool keeps_a_timetable(const struct dates *dates, int frequency, struct guess *guess)
+{
+    const double gap = dates->axis == AXIS_NUMBER ? 0 : common_gap(dates);
+    if (gap == 0)
+        return false;
+    *guess = guess_from_gap(dates, gap, frequency);
+    struct buffer room = {0};
+    const struct calendar calendar = openings_add_slots(guess->calendar, dates, &room);
+    const bool kept =
+        guess->fits && calendar_has_closures(calendar) && openings_are_kept(calendar, dates);
+    guess->sure = guess->firm = kept;
+    buffer_free(&room);
+    return kept;
 }
 
 /* The median gap is the step. If some dates are out of that step, they are either mistakes or the
@@ -124,18 +176,33 @@ struct guess guess_alone(const struct dates *dates, int frequency, double *scrat
 {
     const size_t gaps = dates->count - 1;
     if (gaps == 0)
-        return (struct guess){guess_from_one(dates, frequency), true, false};
+        return (struct guess){guess_from_one(dates, frequency), .fits = true};
     for (size_t i = 0; i < gaps; i++)
         scratch[i] = dates->at[i + 1] - dates->at[i];
-    qsort(scratch, gaps, sizeof *scratch, compare);
-    size_t neighbours = 0;
-    const struct guess usual =
-        guess_from_gap(dates, scratch[(gaps - 1) / 2], frequency, &neighbours);
-    if (usual.fits || (usual.sure && neighbours * 3 >= gaps * 2))
+    calendar_sort(scratch, gaps);
+    const struct guess usual = guess_from_gap(dates, scratch[(gaps - 1) / 2], frequency);
+    struct guess other;
+    if (may_be_sparse_months(&usual, dates, frequency) &&
+        (other = guess_months(dates, frequency)).fits)
+        return other;
+    if (!usual.fits && keeps_a_timetable(dates, frequency, &other))
+        return other;
+    if (usual.fits || (usual.sure && usual.neighbours * 3 >= gaps * 2))
         return usual;
-    const struct guess finer = guess_from_gap(dates, scratch[0], frequency, &neighbours);
+    const struct guess finer = guess_from_gap(dates, scratch[0], frequency);
     const double span = (dates->at[gaps] - dates->at[0]) / scratch[0];
     return finer.fits && span <= 4 * (double)gaps ? finer : usual;
+}
+
+struct guess guess_sparse(const struct dates *dates, int frequency, double *scratch)
+{
+    const struct guess own = guess_alone(dates, frequency, scratch);
+    const double gap = common_gap(dates);
+    if (own.firm || gap == 0 || (own.fits && own.calendar.unit == UNIT_MONTH))
+        return own;
+    /* A few sales are as likely two or three days apart as one. */
+    const bool daily = dates->axis == AXIS_DATE && fmod(gap, 7) != 0;
+    return guess_from_gap(dates, daily ? 1 : gap, frequency);
 }
 
 static bool same_step(struct calendar a, struct calendar b)
@@ -143,7 +210,7 @@ static bool same_step(struct calendar a, struct calendar b)
     return a.unit == b.unit && a.step == b.step;
 }
 
-/* A series that is sure outweighs any number that are not. */
+/* A series that is sure outweighs any number that are not, and dates settle a tie. */
 void poll_add(struct poll *poll, const struct guess *guess, const struct dates *dates)
 {
     size_t i = 0;
@@ -158,7 +225,8 @@ void poll_add(struct poll *poll, const struct guess *guess, const struct dates *
     }
     poll->count += i == poll->count;
     poll->entries[i].calendar = guess->calendar;
-    poll->entries[i].weight += guess->sure ? 1ULL << 32 : guess->fits && dates->count > 1;
+    poll->entries[i].weight +=
+        (guess->sure ? 1ULL << 32 : 0) + (guess->fits ? dates->count - 1 : 0);
 }
 
 struct calendar poll_winner(const struct poll *poll)
@@ -169,11 +237,32 @@ struct calendar poll_winner(const struct poll *poll)
     return poll->entries[best].calendar;
 }
 
+static uint64_t sure_series(const struct poll *poll, struct calendar calendar)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < poll->count; i++)
+        count += same_step(poll->entries[i].calendar, calendar) ? poll->entries[i].weight >> 32 : 0;
+    return count;
+}
+
+/* A few dates three months apart, in a file of monthly series, are a monthly series with gaps. */
+static bool is_outvoted(const struct guess *own, const struct dates *dates, const struct poll *poll)
+{
+    const struct calendar usual = poll_winner(poll);
+    const uint64_t alike = sure_series(poll, own->calendar);
+    const uint64_t others = sure_series(poll, usual);
+    return !own->firm && !same_step(own->calendar, usual) &&
+           (own->neighbours + 1 < dates->count || (alike < others && alike <= 1 + others / 20)) &&
+           calendar_spacing(usual, dates->axis) < calendar_spacing(own->calendar, dates->axis);
+}
+
 struct calendar guess_among(const struct guess *own, const struct dates *dates,
-                            struct calendar usual)
+                            const struct poll *poll)
 {
     const struct calendar mine = own->calendar;
-    if (own->sure) { /* but it may be too short to show the pattern */
+    const struct calendar usual = poll_winner(poll);
+    if (own->sure &&
+        !is_outvoted(own, dates, poll)) { /* but it may be too short to show the pattern */
         const bool has_closed_days = mine.unit == UNIT_DAY && mine.pattern != 0;
         return same_step(mine, usual) && !has_closed_days && fits(usual, dates) ? usual : mine;
     }
@@ -185,7 +274,7 @@ struct calendar guess_among(const struct guess *own, const struct dates *dates,
         return adapted;
     const bool customary = calendar_frequency(mine) > 1 || mine.unit == UNIT_NUMBER ||
                            (mine.unit == UNIT_MONTH && mine.step == 12);
-    return own->fits && customary ? mine : usual;
+    return own->sure || (own->fits && customary) ? mine : usual;
 }
 
 static bool all_coded(const struct dates *dates, double year_size, double part_size, double most)
@@ -207,6 +296,6 @@ const char *guess_coded(const struct dates *dates)
     if (all_coded(dates, 10000, 100, 12))
         return "say --date-format %Y%m%d";
     if (all_coded(dates, 100, 1, 53))
-        return "say --date-format %Y%m for months, or write weeks like 2024-W05";
+        return "say --date-format %Y%m for months, or %G%V for weeks";
     return all_coded(dates, 10, 1, 4) ? "write quarters like 2024 Q1" : NULL;
 }

@@ -8,12 +8,17 @@
 
 struct guess {
     struct calendar calendar;
-    bool fits; /* no date is out of step */
-    bool sure; /* enough dates are one step apart */
+    size_t neighbours; /* dates that are one step after the date before */
+    bool fits;         /* no date is out of step */
+    bool sure;         /* enough dates are one step apart */
+    bool firm;         /* so many that no sparser reading is likely */
 };
 
 /* `scratch` has room for as many numbers as there are dates. */
 struct guess guess_alone(const struct dates *dates, int frequency, double *scratch);
+
+/* The same for dates that are known to leave many steps out. */
+struct guess guess_sparse(const struct dates *dates, int frequency, double *scratch);
 
 /* The calendars of a file's series; {0} is empty. */
 struct poll {
@@ -30,7 +35,7 @@ void poll_add(struct poll *poll, const struct guess *guess, const struct dates *
 struct calendar poll_winner(const struct poll *poll);
 
 struct calendar guess_among(const struct guess *own, const struct dates *dates,
-                            struct calendar usual);
+                            const struct poll *poll);
 
 /* If the numbers all look like 20240131, 202401 or 20241, what to do about it; else NULL. */
 const char *guess_coded(const struct dates *dates);

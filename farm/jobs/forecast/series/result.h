@@ -1,18 +1,43 @@
 #ifndef SERIES_RESULT_H
 #define SERIES_RESULT_H
 
-/* A model's forecast on its way back: a data frame of dates, numbers and the model's name. */
+/* A task's value: the data frame that results.csv shows, with these attributes.
+ *   scores    with a holdout a named vector, and with a backtest a data frame, for scores.csv
+ *   backtest  the data frame for backtest.csv
+ *   tallies   for each method and then the seasonal naive, the sums of each step's struct tally */
 
-#include "jobs/forecast/series/series.h"
+#include "jobs/forecast/series/accuracy.h"
 
-/* The columns of `horizon` numbers each: the mean, then each level's lower and upper bound. */
-static inline size_t result_columns(const struct request *request)
-{
-    return 1 + 2 * request->level_count;
-}
+#define RESULT_SCORES "scores"
+#define RESULT_BACKTEST "backtest"
+#define RESULT_TALLIES "tallies"
+#define RESULT_NAIVE "seasonal naive"
 
-/* With a holdout, the frame has the attribute "scores" that jobs/forecast/scores.h reads. */
-void result_put(struct buffer *into, struct series *series, const struct request *request,
-                const double *columns, const char *model);
+enum { FORECAST_TEXT_SIZE = 256 };
+
+struct forecast {
+    size_t origin; /* the number of steps that it was made from */
+    size_t method;
+    enum { FORECAST_DUE, FORECAST_MADE, FORECAST_FAILED } state;
+    double *columns; /* as request_columns() counts them */
+    char model[FORECAST_TEXT_SIZE];
+};
+
+struct backtest {
+    const struct forecast *forecasts;
+    size_t count;
+    const struct tally *tallies; /* [method_count + 1][horizon] */
+};
+
+/* `forecast` is NULL if there is only a backtest. */
+void result_put(struct buffer *into, const struct series *series, const struct request *request,
+                const struct forecast *forecast, const struct backtest *backtest);
+
+/* The name of a method, or of the seasonal naive that follows them. */
+const char *result_method_name(const struct request *request, size_t method);
+
+/* Reads back what result_put wrote. False if the result answers another request. */
+bool result_read_tallies(const struct value *result, const struct request *request,
+                         struct tally *tallies);
 
 #endif

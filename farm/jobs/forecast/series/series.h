@@ -2,46 +2,46 @@
 #define SERIES_SERIES_H
 
 /* A forecast task on its way to a model: from rows to values at even steps, with NaN in the gaps.
- * The task's last two fields are the bytes of its calendar and a data frame of the order column,
- * if there is one, and the value column. */
+ * Steps count from the first value that is present. */
 
-#include "base/error.h"
-#include "jobs/forecast/series/calendar.h"
-#include "wire/value.h"
+#include "jobs/forecast/series/task.h"
 
-enum { MOST_LEVELS = 16 };
-
-/* The job's set-up. */
-struct request {
-    size_t horizon;
-    bool holdout;  /* the last `horizon` points are kept back */
-    int frequency; /* 0 where the calendar decides */
-    size_t level_count;
-    double levels[MOST_LEVELS]; /* in percent */
-};
-
-/* With the kind and the model, for plan_forecast in workers/r/forecast.R. */
-void request_put(const struct request *request, const char *model, struct buffer *setup);
-bool request_read(struct request *request, struct bytes setup);
-
-/* Copies the distinct, finite items of a sorted order column to `room`; there may be none. */
-struct dates series_dates(const struct value *order, double *room);
-
-/* {0} is empty, and one can be read into again and again. */
+/* {0} is empty, and one can be read into again and again. It borrows from the task's fields. */
 struct series {
-    const double *values; /* from the first that is present; any kept back follow `length` */
+    const double *values; /* any that are kept back follow `length` */
     size_t length;
-    int frequency;
+    const double *regressors[MOST_REGRESSORS]; /* each reaches a horizon past `length` */
+    size_t season_count;
+    int seasons[MOST_SEASONS];
     struct buffer warning; /* empty if there is none */
+    struct task_rows rows;
 
-    struct calendar calendar;
-    struct dates dates;
-    struct buffer order_name; /* empty without an order column */
+    /* The rest is the module's own. */
+    struct dates dates;  /* on the calendar's clock */
+    size_t steps;        /* up to the last date */
+    const double *times; /* of each step's row, in UTC */
     struct buffer date_room;
     struct buffer value_room;
 };
 
 bool series_lay_out(struct series *series, const struct request *request, struct bytes fields,
                     struct error *error);
+
+/* The date of any step, past or future; times are in UTC. */
+double series_date(const struct series *series, const struct request *request, size_t step);
+
+/* Whether every regressor has a value at this step. */
+bool series_is_explained(const struct series *series, const struct request *request, size_t step);
+
+/* The buffer to append a further warning to. */
+struct buffer *series_warn(struct series *series);
+
+/* Whether so few dates in so many steps look like a mistake, such as a mistyped year. */
+bool series_is_too_sparse(size_t dates, double steps);
+
+/* Appends how many steps have no date, and where the longest gap is. */
+void series_describe_gaps(struct calendar calendar, const struct dates *dates, struct buffer *into);
+
+void series_free(struct series *series);
 
 #endif
