@@ -144,6 +144,15 @@ void master_cancel(struct master *master, uint64_t id)
         link_lend(master->farm->link, rank, MESSAGE_CANCEL, id, (struct bytes){0});
 }
 
+void master_interrupt(struct master *master, uint64_t id)
+{
+    const int rank = master_rank_of(master, id);
+    if (rank == 0)
+        supervisor_interrupt(master->farm->supervisor, id);
+    else if (rank > 0)
+        link_lend(master->farm->link, rank, MESSAGE_INTERRUPT, id, (struct bytes){0});
+}
+
 bool dispatch_release(struct master *master, int rank, uint64_t id)
 {
     if (id_list_count(&master->cancelling) > 0)

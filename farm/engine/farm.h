@@ -23,10 +23,11 @@ enum message_kind {
     /* From the master. A rank gets RULES and SETUP with its first batch of a job. */
     MESSAGE_RULES,
     MESSAGE_SETUP,
-    MESSAGE_BATCH,  /* number: of tasks */
-    MESSAGE_RECALL, /* number: at most this many tasks */
-    MESSAGE_CANCEL, /* number: a task's id */
-    MESSAGE_ANSWER, /* number: the question's serial */
+    MESSAGE_BATCH,     /* number: of tasks */
+    MESSAGE_RECALL,    /* number: at most this many tasks */
+    MESSAGE_CANCEL,    /* number: a task's id */
+    MESSAGE_INTERRUPT, /* number: a task's id */
+    MESSAGE_ANSWER,    /* number: the question's serial */
     MESSAGE_HALT,
     MESSAGE_END, /* number: the job's status; body: its error */
     MESSAGE_CLOSE,

@@ -48,6 +48,9 @@ static bool obey(struct rank *rank, struct message *message, enum run_status *st
     case MESSAGE_CANCEL:
         supervisor_cancel(supervisor, message->number);
         return true;
+    case MESSAGE_INTERRUPT:
+        supervisor_interrupt(supervisor, message->number);
+        return true;
     case MESSAGE_ANSWER:
         supervisor_answer(supervisor, message->number, buffer_bytes(&message->body));
         return true;

@@ -96,6 +96,9 @@ void master_cancel(struct master *master, uint64_t id);
  * that have come back so far. Call it at each pause until the source has enough. */
 void master_recall(struct master *master);
 
+/* Sends SIGINT to the interpreter that is running a task. Does nothing if none is. */
+void master_interrupt(struct master *master, uint64_t id);
+
 /* The rank that holds a task, started or not, or else -1. */
 int master_rank_of(const struct master *master, uint64_t id);
 

@@ -22,6 +22,7 @@ enum pool_kind {
     POOL_ROWS_WAIT, /* further rows are held back until POOL_SEND_ROWS, to spare rank 0's memory */
     POOL_NO_MORE,   /* rows */
     POOL_DROP,      /* body: the id of a task to cancel, as a word */
+    POOL_INTERRUPT, /* body: the id of a task whose interpreter is to get SIGINT, as a word */
     POOL_ANSWER,    /* number: the rank; body: the question's serial as a word, and a value */
     POOL_CANCEL,    /* the whole call */
     /* From the session, at any time. */

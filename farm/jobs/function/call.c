@@ -65,6 +65,8 @@ static void obey(struct call *call, struct master *master)
         bind_rows(call, master);
     } else if (head->kind == POOL_DROP) {
         master_cancel(master, cursor_word(&body));
+    } else if (head->kind == POOL_INTERRUPT) {
+        master_interrupt(master, cursor_word(&body));
     } else if (head->kind == POOL_ANSWER) {
         const struct asker asker = {(int)head->number, cursor_word(&body)};
         master_answer(master, asker, cursor_take(&body, body.left));

@@ -138,18 +138,25 @@ abandon_on_exit <- function(node) {
 abandon_tasks <- function(node) {
   node$owned <- NULL
   if (length(node$tasks) > 0L) {
+    for (task in node$tasks) interrupt_task(node$queue, task)
     node$stale <- c(node$stale, node$tasks)
     node$tasks <- list()
   }
 }
 
-# Waits until the node has left the calls that were given up.
+# Waits until the node has left the calls that were given up. One that had not started when it was
+# interrupted needs that again, but not so often that it cannot clean up.
 settle_node <- function(node) {
   queue <- node$queue
   deadline <- seconds_now() + interrupt_seconds
   for (task in node$stale) {
+    again <- seconds_now() + 1
     while (is.null(task$result) && seconds_now() < deadline) {
       hear_queue(queue, 0.1)
+      if (seconds_now() >= again) {
+        interrupt_task(queue, task)
+        again <- again + 2
+      }
     }
     if (is.null(task$result)) drop_task(queue, task)
     await_task(queue, task)

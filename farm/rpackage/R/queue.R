@@ -31,6 +31,13 @@ add_task <- function(queue, worker, request) {
 # The task ends at once, and so does its interpreter if it is running.
 drop_task <- function(queue, task) .Call(C_call_drop, queue$handle, task$number)
 
+# As Ctrl-C would, so its interpreter lives on. A task that has not started yet does not notice.
+interrupt_task <- function(queue, task) {
+  if (is.null(task$result) && .Call(C_pool_is_usable, queue$handle)) {
+    .Call(C_call_interrupt, queue$handle, task$number)
+  }
+}
+
 task_value <- function(task) .Call(C_news_decode, task$result$value)
 
 await_task <- function(queue, task) {

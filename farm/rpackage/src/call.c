@@ -110,6 +110,11 @@ SEXP call_drop(SEXP handle, SEXP task)
     return tell_of_task(handle, POOL_DROP, task);
 }
 
+SEXP call_interrupt(SEXP handle, SEXP task)
+{
+    return tell_of_task(handle, POOL_INTERRUPT, task);
+}
+
 /* `question` is what news_await gave. */
 SEXP call_answer(SEXP handle, SEXP question, SEXP answer)
 {

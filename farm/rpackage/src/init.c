@@ -14,7 +14,7 @@ static const R_CallMethodDef calls[] = {
     ROUTINE(pool_start, 2), ROUTINE(pool_await_ready, 1), ROUTINE(pool_is_usable, 1),
     ROUTINE(pool_complaints, 1), ROUTINE(pool_stop, 2),
     ROUTINE(call_begin, 5), ROUTINE(call_answer, 3), ROUTINE(news_await, 3),
-    ROUTINE(call_add, 4), ROUTINE(call_drop, 2),
+    ROUTINE(call_add, 4), ROUTINE(call_drop, 2), ROUTINE(call_interrupt, 2),
     ROUTINE(news_decode, 1), ROUTINE(pool_default_workers, 2),
     ROUTINE(call_claim, 1), ROUTINE(call_release, 2),
     ROUTINE(tasks_send, 2), ROUTINE(collector_new, 1), ROUTINE(run_new, 1),

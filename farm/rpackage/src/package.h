@@ -19,6 +19,7 @@ SEXP call_claim(SEXP handle);
 SEXP call_begin(SEXP handle, SEXP request, SEXP table, SEXP texts, SEXP setup);
 SEXP call_add(SEXP handle, SEXP worker, SEXP task, SEXP field);
 SEXP call_drop(SEXP handle, SEXP task);
+SEXP call_interrupt(SEXP handle, SEXP task);
 SEXP call_answer(SEXP handle, SEXP question, SEXP answer);
 SEXP call_release(SEXP handle, SEXP seconds);
 
