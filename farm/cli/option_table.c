@@ -73,6 +73,8 @@ const struct option_row option_rows[] = {
      "how rows of one period or date become one value; with --every the default is sum"},
     {"missing", 0, FOR_FORECAST, OPTION_CHOICE, AT(missing), "gap|zero", "gap",
      "what a period without a row is; zeros go on to the file's last date"},
+    {"wide", 0, FOR_FORECAST, OPTION_FLAG, AT(wide), NULL, NULL,
+     "each row is a series, with a column for each period"},
     {"tz", 0, FOR_FORECAST, OPTION_TEXT, AT(zone), "ZONE", NULL,
      "the time zone of the data and of the results, as in Australia/Melbourne"},
     {"key", 0, FOR_RUN, OPTION_TEXT, AT(key), "COLUMNS", NULL,

@@ -6,12 +6,15 @@
 
 #include "table/reader/group_frame.h"
 #include "table/reader/groups.h"
+#include "table/reader/mixed_periods.h"
 #include "table/reader/roles.h"
 #include "table/reader/source.h"
 #include "table/reader/typing.h"
+#include "table/reader/wide.h"
 
 /* The file is read twice. The first pass checks every row and types the columns. The second yields
- * rows as they come or, for groups, packs them in memory. */
+ * rows as they come or, for groups, packs them in memory. Series by months, quarters or years take
+ * one pass before those. */
 
 enum { ROWS_BETWEEN_CHECKS = 1 << 12 };
 
@@ -19,6 +22,8 @@ struct table {
     struct settings settings;
     bool (*must_stop)(void);
     struct csv_file csv;
+    struct wide wide;
+    struct mixed_periods periods;
     struct schema schema;
     enum column_type *types;
     struct table_columns columns;
@@ -38,7 +43,31 @@ static int next_csv_row(struct table *table, struct csv_row *row, struct error *
 {
     if (++table->rows_read % ROWS_BETWEEN_CHECKS == 0 && table->must_stop && table->must_stop())
         return error_set(error, "stopped while reading %s", table->settings.path), -1;
-    return csv_file_next(&table->csv, row, error);
+    int status;
+    do
+        status = table->settings.wide ? wide_next(&table->wide, row, error)
+                                      : csv_file_next(&table->csv, row, error);
+    while (status > 0 && !mixed_periods_keep(&table->periods, row));
+    return table->periods.failed ? error_memory(error), -1 : status;
+}
+
+static bool start_pass(struct table *table, struct error *error)
+{
+    return table->settings.wide ? wide_start(&table->wide, error)
+                                : csv_file_start(&table->csv, error);
+}
+
+/* A fault in the rows is left for the survey. */
+static bool watch_periods(struct table *table, const char *value, struct error *error)
+{
+    struct csv_row row;
+    mixed_periods_begin(&table->periods, &table->schema, value);
+    if (!start_pass(table, error))
+        return false;
+    while (next_csv_row(table, &row, error) > 0 && mixed_periods_watch(&table->periods, &row))
+        continue;
+    mixed_periods_settle(&table->periods);
+    return start_pass(table, error);
 }
 
 static bool check_key(struct table *table, const struct csv_row *row, struct hash key,
@@ -85,9 +114,27 @@ static bool survey(struct table *table, struct column_stats *stats, struct error
     hash_map_free(&table->key_lines);
     if (status == 0 && table->rows == 0)
         return error_set(error, "%s has no rows below the column names", table->settings.path);
-    if (status == 0)
-        csv_file_note_total(&table->csv);
-    return status == 0;
+    if (status < 0)
+        return false;
+    csv_file_note_total(&table->csv);
+    mixed_periods_note(&table->periods);
+    return true;
+}
+
+/* A wide file without --wide either cannot be read as series, or gives series of one value. */
+static bool survey_series(struct table *table, const struct table_options *options,
+                          struct column_stats *stats, struct error *error)
+{
+    const bool may_be_wide = !options->wide && !options->valueless && !options->order;
+    if (!watch_periods(table, options->value, error) || !survey(table, stats, error) ||
+        !roles_assign(&table->schema, stats, options, &table->columns, error)) {
+        if (may_be_wide && !options->value)
+            wide_advise(&table->csv, error);
+        return false;
+    }
+    *error->text = '\0';
+    return !may_be_wide || table->columns.order != TABLE_NO_COLUMN ||
+           table->rows > table->groups.count || !wide_advise(&table->csv, error);
 }
 
 static bool type_columns(struct table *table, const struct table_options *options,
@@ -98,8 +145,8 @@ static bool type_columns(struct table *table, const struct table_options *option
     if (!stats)
         return error_memory(error);
     const bool ok =
-        survey(table, stats, error) &&
-        (!options->series || roles_assign(schema, stats, options, &table->columns, error)) &&
+        (options->series ? survey_series(table, options, stats, error)
+                         : survey(table, stats, error)) &&
         typing_decide(schema->columns, stats, schema->count, table->csv.dialect.separator, error) &&
         (!options->series || roles_check(schema, &table->columns, error));
     for (size_t i = 0; i < schema->count; i++) {
@@ -132,13 +179,33 @@ static bool is_known_by_cells(const struct schema *schema)
     return schema->label_count == 0 && schema->seed_count == 0;
 }
 
-static bool load(struct table *table, const struct table_options *options, struct error *error)
+/* Completes the options with what the file's layout settles. */
+static bool open_file(struct table *table, struct table_options *options, struct error *error)
+{
+    struct csv_file *csv = &table->csv;
+    struct wide *wide = &table->wide;
+    if (!settings_read(&table->settings, options, error) ||
+        !csv_file_open(csv, &table->settings, options->wide || schema_wants_row_names(options),
+                       error))
+        return false;
+    if (options->wide) {
+        if (!wide_open(wide, csv, options, error))
+            return false;
+        *options = wide->options;
+        return schema_make(&table->schema, wide->names, wide->count, &table->settings, options,
+                           error);
+    }
+    if (csv->dialect.last_fact > 0 && !options->order && !csv->drops_row_names)
+        options->order = csv->names[0];
+    return schema_make(&table->schema, (const char *const *)csv->names, csv->count,
+                       &table->settings, options, error);
+}
+
+static bool load(struct table *table, struct table_options *options, struct error *error)
 {
     const struct schema *schema = &table->schema;
     table->must_stop = options->must_stop;
-    if (!settings_read(&table->settings, options, error) ||
-        !csv_file_open(&table->csv, &table->settings, schema_wants_row_names(options), error) ||
-        !schema_make(&table->schema, &table->csv, options, error))
+    if (!open_file(table, options, error))
         return false;
     table->types = calloc(schema->count, sizeof *table->types);
     if (!table->types)
@@ -149,7 +216,7 @@ static bool load(struct table *table, const struct table_options *options, struc
                                             .labels = schema->labels,
                                             .label_count = schema->label_count,
                                             .grouped = options->by || options->whole};
-    if (!type_columns(table, options, error) || !csv_file_start(&table->csv, error))
+    if (!type_columns(table, options, error) || !start_pass(table, error))
         return false;
     table->frame.ties_noted = options->series; /* they fail their series instead */
     if (table->columns.grouped)
@@ -161,7 +228,8 @@ static bool load(struct table *table, const struct table_options *options, struc
 struct table *table_open(const struct table_options *options, struct error *error)
 {
     struct table *table = calloc(1, sizeof *table);
-    if (table ? load(table, options, error) : error_memory(error))
+    struct table_options completed = *options;
+    if (table ? load(table, &completed, error) : error_memory(error))
         return table;
     table_close(table);
     return NULL;
@@ -282,6 +350,8 @@ void table_close(struct table *table)
     identity_free(&table->identity);
     free(table->types);
     schema_free(&table->schema);
+    mixed_periods_free(&table->periods);
+    wide_close(&table->wide);
     csv_file_close(&table->csv);
     settings_free(&table->settings);
     free(table);

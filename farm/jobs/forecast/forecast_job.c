@@ -134,12 +134,24 @@ static void add_lists(const struct forecast_job *forecast, json_t *settings)
     buffer_free(&text);
 }
 
+/* --wide finds them without --by. */
+static void add_labels(const struct table_columns *columns, json_t *settings)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < columns->label_count; i++)
+        buffer_printf(&text, "%s%s", i > 0 ? "," : "", columns->names[columns->labels[i]]);
+    if (!json_object_get(settings, "by"))
+        set_text(settings, "by", buffer_text(&text));
+    buffer_free(&text);
+}
+
 static void add_settings(const struct job *job, json_t *settings)
 {
     const struct forecast_job *forecast = (const struct forecast_job *)job;
     const struct request *request = &forecast->request;
     const struct shaping *shaping = &forecast->shaping;
     csv_tasks_add_settings(&forecast->tasks, settings);
+    add_labels(table_columns(forecast->tasks.table), settings);
     set_text(settings, "value", forecast->list.names[1]);
     set_number(settings, "horizon", (double)request->horizon);
     set_number(settings, "holdout", request->holdout ? (double)request->horizon : 0);

@@ -85,7 +85,7 @@ bool csv_file_start(struct csv_file *csv, struct error *error)
  * that an unquoted separator has pushed its cells to the right. */
 static bool check_count(const struct csv_file *csv, const struct csv_row *row, struct error *error)
 {
-    if (row->count >= csv->header_extent &&
+    if ((row->count >= csv->header_extent || csv->short_rows) &&
         (row->count <= csv->header_count ||
          (row->count == csv->dialect.usual_count && row->extent <= csv->header_extent)))
         return true;
@@ -114,6 +114,8 @@ static bool pick_cells(struct csv_file *csv, const struct csv_row *row, struct e
                              csv->settings->path, row->line, excerpt_of(row->cells[i].text).text,
                              i + 1, csv->dialect.skip + 1);
     }
+    while (kept < csv->count)
+        csv->cells[kept++] = (struct csv_cell){bytes_of(""), false};
     return true;
 }
 
@@ -144,7 +146,9 @@ void csv_file_note_total(const struct csv_file *csv)
 
 int csv_file_next(struct csv_file *csv, struct csv_row *row, struct error *error)
 {
-    const int status = rows_next(csv->rows, row, error);
+    int status = rows_next(csv->rows, row, error);
+    while (status > 0 && row->line <= csv->dialect.last_fact)
+        status = rows_next(csv->rows, row, error);
     if (status <= 0)
         return status;
     if (!check_count(csv, row, error))
@@ -152,7 +156,7 @@ int csv_file_next(struct csv_file *csv, struct csv_row *row, struct error *error
     watch_for_total(csv, row);
     if (csv->drops_row_names && !csv->row_names_noted && row->cells[0].text.size > 0)
         note_row_names(csv, row->cells[0].text);
-    if (row->count == csv->count)
+    if (row->count == csv->count && row->count == csv->header_extent)
         return 1;
     if (!pick_cells(csv, row, error))
         return -1;

@@ -21,6 +21,7 @@ struct csv_file {
     struct csv_cell *cells;
     size_t header_count;
     size_t header_extent;
+    bool short_rows; /* set it to take the cells that a row lacks at its end as empty */
     bool drops_row_names;
     bool row_names_noted;
     uint32_t total_line; /* of the first row that starts with "Total" */

@@ -94,6 +94,13 @@ static bool is_likely_year(struct part part)
     return part.digits == 4 && part.value >= 1700 && part.value < 2200;
 }
 
+bool datetime_is_year(struct bytes word)
+{
+    struct part part = {NUMBER, 0, 0, 0};
+    part.digits = word_take_digits(&word, 4, &part.value);
+    return word.size == 0 && is_likely_year(part);
+}
+
 static bool is_valid(struct date date)
 {
     return date.month >= 1 && date.month <= 12 && date.day >= 1 &&

@@ -33,6 +33,9 @@ bool datetime_read_format(struct bytes word, const char *format, double *seconds
 /* The seconds east of UTC that a trimmed cell states, or NaN. `format` may be NULL. */
 double datetime_offset(struct bytes word, const char *format);
 
+/* Whether the word is four digits that are likely a year. */
+bool datetime_is_year(struct bytes word);
+
 /* Whether the word is an English month or weekday, in full or short. */
 bool datetime_is_name(struct bytes word);
 

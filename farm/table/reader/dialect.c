@@ -21,6 +21,8 @@ struct shape {
     bool after_gap, comment;
     bool corner; /* the first cell is empty */
     bool first_row_name;
+    bool dated;  /* the first cell is a year or a date */
+    bool worded; /* the first cell starts with a letter and has no digit */
 };
 
 struct sample {
@@ -54,6 +56,15 @@ static void measure_cell(struct csv_cell cell, struct shape *shape)
     }
 }
 
+static void measure_first_cell(struct bytes word, struct shape *shape)
+{
+    struct datetime datetime;
+    shape->dated = datetime_is_year(word) || datetime_read(word, &datetime);
+    shape->worded = word.size > 0 && word_is_letter(word.data[0]) && !word_is_na(word);
+    for (size_t i = 0; shape->worded && i < word.size; i++)
+        shape->worded = !word_is_digit(word.data[i]);
+}
+
 static void take_sample(struct rows *rows, uint32_t skip, struct sample *sample)
 {
     struct error ignored;
@@ -72,6 +83,7 @@ static void take_sample(struct rows *rows, uint32_t skip, struct sample *sample)
             .corner = first.text.size == 0,
             .first_row_name = first.quoted && bytes_equal(first.text, bytes_of("1")),
         };
+        measure_first_cell(word_trim(first.text), shape);
         for (size_t i = 0; i < row.count; i++) {
             measure_cell(row.cells[i], shape);
             bytes += row.cells[i].text.size + 1;
@@ -203,6 +215,19 @@ static size_t usual_count(const struct sample *sample)
     return 0;
 }
 
+/* Rows such as "Unit,Index" above a first column of dates. One of them must hold a word beside its
+ * name, or they could be data whose dates are mistyped. */
+static uint32_t find_last_fact(const struct sample *sample)
+{
+    size_t at = sample->header + 1;
+    bool words = false;
+    for (; at < sample->count && sample->rows[at].worded; at++)
+        words |= sample->rows[at].filled > sample->rows[at].values + 1;
+    for (size_t i = at; words && i < sample->count; i++)
+        words = sample->rows[i].dated;
+    return words && at + 1 < sample->count ? sample->rows[at - 1].line : 0;
+}
+
 bool dialect_find(struct rows *rows, const struct settings *settings, struct dialect *dialect,
                   struct error *error)
 {
@@ -211,10 +236,14 @@ bool dialect_find(struct rows *rows, const struct settings *settings, struct dia
         return false;
     const struct shape *header = &sample.rows[sample.header];
     *dialect = (struct dialect){sample.separator, sample.count ? header->line - 1 : settings->skip,
-                                usual_count(&sample), has_hidden_corner(&sample)};
+                                usual_count(&sample), has_hidden_corner(&sample),
+                                settings->one_series ? find_last_fact(&sample) : 0};
     if (sample.header > 0)
         log_note("%s: the column names are taken from line %u, below a title; --skip overrides",
                  settings->path, header->line);
+    if (dialect->last_fact > 0)
+        log_note("%s: lines %u to %u hold facts about the data, and are left out", settings->path,
+                 header[1].line, dialect->last_fact);
     if (!settings->separator && sample.separator == ';' && !splits_header(&sample))
         log_note("%s is read as one column with decimal commas; --sep overrides", settings->path);
     if (settings->has_skip || could_be_names(header))
@@ -224,7 +253,7 @@ bool dialect_find(struct rows *rows, const struct settings *settings, struct dia
                          "%s line %u holds values, not column names; add a line of names above it, "
                          "or say --skip %u if these are the names",
                          settings->path, header->line, dialect->skip);
-    if (sample.count > 1 && header->values >= header[1].values)
+    if (!settings->wide && sample.count > 1 && header->values >= header[1].values)
         log_note("warning: %s line %u is taken as the column names, but looks like data",
                  settings->path, header->line);
     return true;

@@ -11,6 +11,7 @@ struct dialect {
     uint32_t skip;      /* lines above the header */
     size_t usual_count; /* of cells in a row, which empty ones at the end can raise */
     bool hidden_corner; /* the header has no cell above the row names, as from write.table */
+    uint32_t last_fact; /* the last of some lines of facts between the header and the dates, or 0 */
 };
 
 /* A fault in the rows is left for the pass that reads them all. */

@@ -152,21 +152,22 @@ static bool find_seeds(struct schema *schema, const struct table_options *option
     return true;
 }
 
-bool schema_make(struct schema *schema, const struct csv_file *csv,
-                 const struct table_options *options, struct error *error)
+bool schema_make(struct schema *schema, const char *const *names, size_t count,
+                 const struct settings *settings, const struct table_options *options,
+                 struct error *error)
 {
-    *schema = (struct schema){.count = csv->count, .names = (const char *const *)csv->names};
-    schema->columns = calloc(csv->count, sizeof *schema->columns);
-    schema->labels = calloc(csv->count, sizeof *schema->labels);
-    schema->order = calloc(csv->count, sizeof *schema->order);
-    schema->seeds = calloc(csv->count, sizeof *schema->seeds);
-    schema->regressors = calloc(csv->count, sizeof *schema->regressors);
+    *schema = (struct schema){.count = count, .names = names};
+    schema->columns = calloc(count, sizeof *schema->columns);
+    schema->labels = calloc(count, sizeof *schema->labels);
+    schema->order = calloc(count, sizeof *schema->order);
+    schema->seeds = calloc(count, sizeof *schema->seeds);
+    schema->regressors = calloc(count, sizeof *schema->regressors);
     schema->partial = options->partial;
     if (!schema->columns || !schema->labels || !schema->order || !schema->seeds ||
         !schema->regressors)
         return error_memory(error);
-    for (size_t i = 0; i < csv->count; i++)
-        schema->columns[i] = (struct column){.name = csv->names[i], .settings = csv->settings};
+    for (size_t i = 0; i < count; i++)
+        schema->columns[i] = (struct column){.name = names[i], .settings = settings};
     if (!find_list(schema, options->by, "--by", schema->labels, &schema->label_count, error) ||
         !find_list(schema, options->key, "--key", schema->labels, &schema->label_count, error) ||
         !find_list(schema, options->xreg, "--xreg", schema->regressors, &schema->regressor_count,

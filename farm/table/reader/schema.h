@@ -26,8 +26,9 @@ struct schema {
 bool schema_wants_row_names(const struct table_options *options);
 
 /* The file must outlive the schema. Call schema_free after a failure too. */
-bool schema_make(struct schema *schema, const struct csv_file *csv,
-                 const struct table_options *options, struct error *error);
+bool schema_make(struct schema *schema, const char *const *names, size_t count,
+                 const struct settings *settings, const struct table_options *options,
+                 struct error *error);
 
 bool schema_find(const struct schema *schema, const char *name, const char *flag, size_t *index,
                  struct error *error);

@@ -65,7 +65,9 @@ static bool copy_na(struct settings *settings, const struct table_options *optio
 bool settings_read(struct settings *settings, const struct table_options *options,
                    struct error *error)
 {
-    *settings = (struct settings){.has_skip = options->skip != NULL};
+    *settings = (struct settings){.has_skip = options->skip != NULL,
+                                  .wide = options->wide,
+                                  .one_series = options->series && !options->by && !options->wide};
     if (options->separator) {
         settings->separator = read_mark(options->separator);
         if (!settings->separator)

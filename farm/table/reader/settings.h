@@ -15,6 +15,7 @@ struct settings {
     char decimal;
     bool has_skip;
     uint32_t skip;
+    bool wide, one_series;
     char *date_format; /* for strptime */
     bool has_date_order;
     enum datetime_order date_order;
