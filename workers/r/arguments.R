@@ -112,5 +112,6 @@ plan_call <- function(fun, setup, takers, unmatched, group, with_rep) {
   empty <- rep(as.list(formals(function(none) NULL)), length(shadowed))
   names(empty) <- shadowed
   call <- as.call(c(quote(task), passed, empty))
-  new_plan(call, frame, variables, if (with_rep) symbols[[length(symbols)]], length(passed), fun)
+  rep <- if (with_rep) symbols[[length(symbols)]]
+  new_plan(call, frame, variables, rep = rep, forced = length(passed), fun = fun)
 }

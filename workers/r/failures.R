@@ -63,7 +63,7 @@ own_fields <- function(condition) {
 
 # Outside a task, a failure is the job's.
 fail <- function(condition) {
-  if (state$plan$isolated) try(restore_state(), silent = TRUE)
+  if (!isFALSE(state$plan$isolated)) try(restore_state(), silent = TRUE)
   message <- shorten(conditionMessage(condition), 2000L)
   if (!routine("task_is_running")) {
     routine("job_refuse", paste0(state$place, message))
