@@ -1,15 +1,16 @@
-/* For job scripts that requeue themselves: did this round finish a task? */
+/* For job scripts that requeue themselves: did this round finish a task or save a checkpoint? */
 
 #include <fts.h>
 
 #include "base/log.h"
 #include "base/units.h"
 #include "cli/commands.h"
+#include "rundir/checkpoint_file.h"
 #include "rundir/manifest.h"
 
 enum { DEEPEST = 4 };
 
-static bool has_finished_since(const char *folder, uint64_t since)
+static bool has_progressed_since(const char *folder, uint64_t since)
 {
     struct rundir run;
     struct error ignored;
@@ -17,7 +18,7 @@ static bool has_finished_since(const char *folder, uint64_t since)
         return false;
     const bool finished = (uint64_t)run.ledger->last_finish / 1000000000 >= since;
     rundir_close(&run);
-    return finished;
+    return finished || checkpoint_exists(folder, since);
 }
 
 static bool search(const char *top, uint64_t since)
@@ -28,7 +29,7 @@ static bool search(const char *top, uint64_t since)
         return false;
     bool found = false;
     for (FTSENT *entry; !found && (entry = fts_read(walk));) {
-        found = entry->fts_info == FTS_D && has_finished_since(entry->fts_path, since);
+        found = entry->fts_info == FTS_D && has_progressed_since(entry->fts_path, since);
         if (entry->fts_level == DEEPEST)
             fts_set(walk, entry, FTS_SKIP);
     }
@@ -46,12 +47,13 @@ int command_progressed(const struct options *options)
     }
     for (size_t i = 1; i < operands->count; i++) {
         if (search(operands->items[i], since)) {
-            log_note("this round finished tasks and more are left, so the job is queued again");
+            log_note("this round made progress and tasks are left, so the job is queued again");
             return EXIT_OK;
         }
     }
-    log_note("this round finished no task in %s, so the job is not queued again; a task may need "
-             "more than the job's --time",
+    log_note("this round finished no task in %s and saved no new checkpoint, so the job is not "
+             "queued again; a task that needs more than the job's --time must call "
+             "farm_checkpoint()",
              operands->items[1]);
     return EXIT_FAILURES;
 }

@@ -1,10 +1,12 @@
 #include "report/status.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "report/running.h"
 #include "report/words.h"
 
 enum { FAILURES_PRINTED = 10 };
@@ -16,19 +18,20 @@ struct pace {
     double seconds_left;
 };
 
-static struct pace measure_pace(const struct ledger *ledger, bool live)
+static struct pace measure_pace(const struct ledger *ledger, bool live, struct running_list running)
 {
     struct pace pace = {NAN, NAN, NAN};
     if (ledger->rounds == 0 || (!live && ledger->round_entries == 0))
         return pace;
     const double end = live ? clock_calendar() : (double)ledger->last_finish * 1e-9;
     pace.seconds = fmax(end - (double)ledger->round.started * 1e-9, 0);
-    if (ledger->round_entries == 0 || pace.seconds == 0)
-        return pace;
-    pace.rate = (double)ledger->round_entries / pace.seconds;
+    if (ledger->round_entries > 0 && pace.seconds > 0)
+        pace.rate = (double)ledger->round_entries / pace.seconds;
     /* With --retry-failed a round has more to do than what is pending. */
     const double planned = live ? (double)ledger->round.planned - (double)ledger->round_entries : 0;
-    pace.seconds_left = fmax((double)ledger->counts[TASK_PENDING], planned) / pace.rate;
+    pace.seconds_left =
+        running_seconds_left(running, fmax((double)ledger->counts[TASK_PENDING], planned),
+                             pace.rate, (double)ledger->round.workers);
     return pace;
 }
 
@@ -37,9 +40,10 @@ static const char *state_name(const struct ledger *ledger, bool live)
     return live ? "running" : ledger->counts[TASK_PENDING] > 0 ? "stopped" : "finished";
 }
 
-static void put_pace(struct buffer *into, const struct ledger *ledger, bool live)
+static void put_pace(struct buffer *into, const struct ledger *ledger, bool live,
+                     struct running_list running)
 {
-    const struct pace pace = measure_pace(ledger, live);
+    const struct pace pace = measure_pace(ledger, live, running);
     if (isnan(pace.seconds))
         return;
     buffer_printf(into, "%s %s on ",
@@ -68,10 +72,13 @@ bool status_put(struct buffer *into, const struct rundir *run, bool live, struct
     if (json_is_integer(seed))
         buffer_printf(into, " (seed %lld)", json_integer_value(seed));
     buffer_add_byte(into, '\n');
-    put_pace(into, ledger, live);
+    const struct running_list running = running_list_read(run, live);
+    put_pace(into, ledger, live, running);
     words_counts(into, ledger);
     buffer_add_byte(into, '\n');
-    if (!words_failures(into, run, FAILURES_PRINTED, error))
+    const bool listed = running_put(into, run, running, error);
+    free(running.tasks);
+    if (!listed || !words_failures(into, run, FAILURES_PRINTED, error))
         return false;
     struct error damage;
     if (rundir_damage(run, &damage)) {
@@ -91,7 +98,14 @@ json_t *status_json(const struct rundir *run, bool live, struct error *error)
         words_causes_json(run, causes_of_failures(run->ledger, error), &others, error);
     if (!failures)
         return NULL;
-    const struct pace pace = measure_pace(ledger, live);
+    const struct running_list running = running_list_read(run, live);
+    const struct pace pace = measure_pace(ledger, live, running);
+    json_t *running_tasks = running_json(run, running, error);
+    free(running.tasks);
+    if (!running_tasks) {
+        json_decref(failures);
+        return NULL;
+    }
     struct error damage;
     json_t *counts = json_object();
     for (unsigned i = 1; i <= TASK_STATUSES; i++) {
@@ -100,7 +114,7 @@ json_t *status_json(const struct rundir *run, bool live, struct error *error)
                             json_integer((json_int_t)ledger->counts[status]));
     }
     /* clang-format off */
-    json_t *standing = json_pack("{so ss sb sO? sI so sI sI sI so? so? so? so? so sI}",
+    json_t *standing = json_pack("{so ss sb sO? sI so sI sI sI so? so? so? so? so so sI}",
         "folder", words_json(bytes_of(run->folder), SIZE_MAX),
         "state", state_name(ledger, live),
         "running", live,
@@ -114,6 +128,7 @@ json_t *status_json(const struct rundir *run, bool live, struct error *error)
         "tasks_per_second", json_real(pace.rate),
         "seconds_left", json_real(!live && ledger->counts[TASK_PENDING] == 0 ? 0 : pace.seconds_left),
         "damage", rundir_damage(run, &damage) ? words_json(bytes_of(damage.text), SIZE_MAX) : NULL,
+        "running_tasks", running_tasks,
         "failures", failures,
         "other_failures", (json_int_t)others);
     /* clang-format on */

@@ -10,7 +10,7 @@ static void *repeat(void *argument)
     struct chore *chore = argument;
     pthread_mutex_lock(&chore->mutex);
     while (chore->running) {
-        const struct timespec until = clock_span(clock_seconds() + 1);
+        const struct timespec until = clock_span(clock_seconds() + chore->interval);
         if (pthread_cond_timedwait(&chore->wake, &chore->mutex, &until) != ETIMEDOUT)
             continue;
         pthread_mutex_unlock(&chore->mutex);
@@ -21,9 +21,10 @@ static void *repeat(void *argument)
     return NULL;
 }
 
-bool chore_start(struct chore *chore, void (*work)(struct chore *chore), struct error *error)
+bool chore_start_every(struct chore *chore, double interval, void (*work)(struct chore *chore),
+                       struct error *error)
 {
-    *chore = (struct chore){work, .mutex = PTHREAD_MUTEX_INITIALIZER, .running = true};
+    *chore = (struct chore){work, interval, .mutex = PTHREAD_MUTEX_INITIALIZER, .running = true};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);

@@ -12,6 +12,7 @@
 #define FILE_FETCHED "fetched"
 #define FILE_JOURNAL "journal"
 #define FILE_JOBS "jobs"
+#define FILE_CHECKPOINTS "checkpoints"
 #define FILE_OUTPUT "output.log"
 #define FILE_RESULTS "results.csv"
 #define FILE_PARTIAL "results.partial.csv"

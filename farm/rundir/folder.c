@@ -79,6 +79,7 @@ bool folder_discard_results(const struct folder *folder, struct error *error)
         return false;
     file_remove_tree(path_join(folder->path, FILE_SOURCED).text);
     file_remove_tree(path_join(folder->path, FILE_FETCHED).text);
+    file_remove_tree(path_join(folder->path, FILE_CHECKPOINTS).text);
     return job_files_remove(folder->path, JOB_JOURNAL, error) &&
            job_files_remove(folder->path, JOB_LOG, error) &&
            job_files_remove(folder->path, JOB_MERGING, error);

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "engine/direct.h"
 #include "rundir/changes.h"
+#include "rundir/checkpoint_file.h"
 #include "rundir/files.h"
 #include "rundir/inputs.h"
 #include "rundir/job_files.h"
@@ -140,7 +141,8 @@ bool opening_prepare(struct visit *visit, struct notice *why)
     visit->before = NULL;
     if (folder_has_manifest(&visit->folder) && !(visit->before = manifest_read(folder, error)))
         return false;
-    visit->had_results = visit->before && ledger_has_results(folder);
+    visit->had_results =
+        visit->before && (ledger_has_results(folder) || checkpoint_exists(folder, 0));
     return visit_describe(visit, error) && number_round(visit, error) &&
            (!is_resuming(visit) || check_same_run(visit, why)) && begin_round(visit, error);
 }

@@ -6,6 +6,8 @@
 #include "base/clock.h"
 #include "base/container.h"
 #include "engine/convert.h"
+#include "rundir/activity.h"
+#include "rundir/checkpoints.h"
 #include "rundir/chore.h"
 #include "rundir/code_handler.h"
 #include "rundir/output_log.h"
@@ -191,7 +193,12 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
     if (check(&state, ledger_begin_round(ledger, &round, &state.latest)) &&
         check(&state, chore_start(&state.syncing, sync_journal, &state.latest))) {
         const struct rules rules = rules_in(&plan->job);
-        struct code_handler code = code_handler_open(run, plan->observer->note, plan->handlers);
+        struct activity activity;
+        struct checkpoints checkpoints;
+        activity_open(&activity, run, plan->handlers);
+        checkpoints_open(&checkpoints, run, plan->observer->note, &activity.handler);
+        struct code_handler code =
+            code_handler_open(run, plan->observer->note, &checkpoints.handler);
         state.source = (struct task_source){next_task, take_back};
         state.sink = (struct task_sink){.result = take_result,
                                         .output = take_output,
@@ -202,10 +209,12 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
         status = master_run(farm, &rules, bytes_in(plan->job.setup), &state.source, &state.sink,
                             &failure);
         code_handler_close(&code);
+        activity_close(&activity);
         chore_stop(&state.syncing);
         if (status == RUN_STOPPED && is_over(&state))
             status = RUN_DONE;
         end_round(&state, status != RUN_DONE);
+        check(&state, checkpoints_close(&checkpoints, &state.latest));
     }
     output_log_close(&state.log);
     free(state.hosts);

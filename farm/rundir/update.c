@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/units.h"
+#include "rundir/checkpoint_file.h"
 #include "rundir/files.h"
 #include "rundir/joining.h"
 #include "rundir/opening.h"
@@ -153,7 +154,8 @@ enum run_status rundir_update(rankfarm_farm *farm, struct run_request *request, 
     const bool empty = !visit.had_results && (!visit.run.ledger || visit.run.ledger->entries == 0);
     team_leave(&team);
     visit_free(&visit);
-    if (status == RUN_REFUSED && alone && empty && visit.folder.made)
+    if (status == RUN_REFUSED && alone && empty && visit.folder.made &&
+        !checkpoint_exists(request->folder, 0))
         folder_remove(&visit.folder);
     return status;
 }

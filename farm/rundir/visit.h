@@ -15,8 +15,8 @@ struct visit {
     struct buffer setup;
     struct draft tasks; /* this job's list; it is open if `has_tasks` */
     bool has_tasks;
-    json_t *before; /* the manifest that was there, if any */
-    bool had_results;
+    json_t *before;   /* the manifest that was there, if any */
+    bool had_results; /* or checkpoints */
     struct job_stamp stamp;
     struct rundir run;
 };

@@ -91,6 +91,7 @@ serve <- function(why) {
     watch_sources()
     watch_inputs()
     watch_seeds()
+    offer_long_tasks()
   } else {
     fail(simpleError(why))
   }

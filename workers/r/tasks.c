@@ -176,6 +176,61 @@ static SEXP task_disturb(void)
     return R_NilValue;
 }
 
+/* A task's warnings so far are saved too, since they belong to its outcome. */
+static SEXP task_checkpoint(SEXP state)
+{
+    static struct buffer bytes;
+    buffer_clear(&bytes);
+    put_count(&bytes, warnings);
+    put_counted(&bytes, buffer_bytes(&first_warning));
+    rvalue_put(&bytes, state);
+    guest_checkpoint(guest, buffer_bytes(&bytes));
+    buffer_clear(&bytes);
+    return R_NilValue;
+}
+
+static SEXP raw_of(struct bytes bytes)
+{
+    SEXP raw = Rf_allocVector(RAWSXP, (R_xlen_t)bytes.size);
+    if (bytes.size > 0)
+        memcpy(RAW(raw), bytes.data, bytes.size);
+    return raw;
+}
+
+static struct bytes raw_bytes(SEXP raw)
+{
+    return (struct bytes){RAW(raw), (size_t)XLENGTH(raw)};
+}
+
+/* NULL if there is no checkpoint. It is copied, since reading it may load a package, and that may
+ * ask another question. */
+static SEXP task_restore(void)
+{
+    struct cursor saved = cursor_on(raw_bytes(PROTECT(raw_of(guest_restore(guest)))));
+    SEXP state = R_NilValue;
+    if (saved.left > 0) {
+        warnings = (uint32_t)cursor_count(&saved);
+        first_warning.size = 0;
+        buffer_add_bytes(&first_warning, cursor_counted(&saved));
+        state = rvalue_read(&saved);
+    }
+    UNPROTECT(1);
+    return state;
+}
+
+static double progress_number(SEXP number, const char *name)
+{
+    if (!Rf_isNumeric(number) || XLENGTH(number) != 1)
+        Rf_error("%s must be one number", name);
+    return Rf_asReal(number);
+}
+
+static SEXP task_progress(SEXP done, SEXP total)
+{
+    guest_progress(guest, progress_number(done, "done"), progress_number(total, "total"));
+    return R_NilValue;
+}
+
 /* The browser prompts only in an interactive R. */
 static SEXP become_interactive(void)
 {
@@ -203,18 +258,9 @@ static SEXP ask_session(SEXP question, SEXP waits)
     return answer.left > 0 ? rvalue_read(&answer) : R_NilValue;
 }
 
-static struct bytes raw_bytes(SEXP raw)
-{
-    return (struct bytes){RAW(raw), (size_t)XLENGTH(raw)};
-}
-
 static SEXP ask_source(SEXP texts)
 {
-    const struct bytes answer = guest_ask(guest, TOPIC_SOURCE, raw_bytes(texts));
-    SEXP raw = Rf_allocVector(RAWSXP, (R_xlen_t)answer.size);
-    if (answer.size > 0)
-        memcpy(RAW(raw), answer.data, answer.size);
-    return raw;
+    return raw_of(guest_ask(guest, TOPIC_SOURCE, raw_bytes(texts)));
 }
 
 static SEXP report_inputs(SEXP texts)
@@ -253,7 +299,8 @@ void tasks_register(struct guest *the_guest)
         ROUTINE(find_name, 2),       ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
         ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2), ROUTINE(ask_session, 2),
         ROUTINE(are_active, 2),      ROUTINE(heed_interrupts, 1), ROUTINE(ask_source, 1),
-        ROUTINE(report_inputs, 1),   ROUTINE(report_remark, 1),   {NULL, NULL, 0},
+        ROUTINE(report_inputs, 1),   ROUTINE(report_remark, 1),   ROUTINE(task_checkpoint, 1),
+        ROUTINE(task_restore, 0),    ROUTINE(task_progress, 2),   {NULL, NULL, 0},
     };
     guest = the_guest;
     turn_start(guest);
