@@ -1,11 +1,12 @@
 #include "base/names.h"
 
-#include <iconv.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
+
+#include "base/system_iconv.h"
 
 enum { LONGEST = 256, LONGEST_SPELLING = 8 };
 

@@ -73,10 +73,12 @@ make_origin() {
     runs_from "$PWD/second"
 }
 
-@test "remotes installs the R package from a git URL" {
+@test "remotes installs the R package from a git URL, beside another iconv as conda has" {
     "$R" --no-echo -e 'library(remotes)' || skip "the R package remotes is not installed"
     make_origin
-    mkdir 'my library'
+    mkdir 'my library' gnu
+    printf '#define iconv_open libiconv_open\n#include_next <iconv.h>\n' >gnu/iconv.h
+    export CPATH=$PWD/gnu${CPATH:+:$CPATH}
     "$R" --no-echo -e "remotes::install_git('file://$PWD/origin', subdir = 'farm/rpackage'," \
         -e "lib = 'my library', dependencies = FALSE, upgrade = FALSE, repos = character())"
     rm -rf origin
