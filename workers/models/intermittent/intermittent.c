@@ -11,15 +11,20 @@
 #define USUAL_SIZE_VARIANCE 0.25 /* of the logarithm; it counts as one demand */
 
 /* The weight of a value against that of the next. */
-static const double discounts[] = {0.99, 0.95, 0.9, 0.8, 0.7};
+static const double discounts[] = {0.99, 0.95, 0.9, 0.85, 0.8};
 
-enum { SPEEDS = sizeof discounts / sizeof *discounts };
+enum {
+    SPEEDS = sizeof discounts / sizeof *discounts,
+    LEADING_ZEROS = 12, /* earlier ones are taken to be from before the item was on offer */
+    DOUBTED_DEMANDS = 2, /* an item that has sold only a few times tends to sell less afterwards */
+};
 
-/* The demand from its first value above zero. */
+/* The demand from shortly before its first value above zero. */
 struct demand {
     const double *y;
     double *exposure; /* [length + horizon] */
     int length, horizon;
+    int first; /* the first value above zero */
 };
 
 static int first_demand(const struct problem *problem)
@@ -76,7 +81,8 @@ static bool add_season(const struct demand *demand, int period, double *index)
         }
     }
     const double noise = within / (present - period) * (period - 1);
-    if (between <= 2 * noise)
+    /* Without a season, their ratio is about 1, and this is four standard deviations more. */
+    if (between <= noise * (1 + 4 * sqrt(2.0 / (period - 1))))
         return false;
     for (int t = 0; t < n + demand->horizon; t++)
         demand->exposure[t] *= 1 + (1 - noise / between) * (index[t % period] - 1);
@@ -97,7 +103,7 @@ static struct smoothed smooth(const struct demand *demand, double discount, doub
         if (isnan(y))
             continue;
         const double rate = total / exposed + 0.01 * mean_rate;
-        deviance += t ? 2 * (rate * exposure - y * portable_log(rate)) : 0;
+        deviance += t > demand->first ? 2 * (rate * exposure - y * portable_log(rate)) : 0;
         total = discount * total + y;
         exposed = discount * exposed + exposure;
         if (y > 0) {
@@ -106,6 +112,14 @@ static struct smoothed smooth(const struct demand *demand, double discount, doub
         }
     }
     return (struct smoothed){total / exposed, sizes / count, deviance};
+}
+
+static double count_demands(const struct demand *demand)
+{
+    int count = 0;
+    for (int t = 0; t < demand->length; t++)
+        count += demand->y[t] > 0;
+    return count;
 }
 
 static double size_spread(const struct demand *demand)
@@ -139,7 +153,8 @@ static void forecast(const struct demand *demand, struct prediction *prediction)
         prediction->shape.size += weight * fits[i].size;
     }
     prediction->shape.size /= total;
-    const double spread = size_spread(demand);
+    const double spread = size_spread(demand), demands = count_demands(demand);
+    rate *= demands / (demands + DOUBTED_DEMANDS);
     for (int h = 0; h < demand->horizon; h++) {
         prediction->mean[h] = rate / total * demand->exposure[n + h];
         prediction->spread[h] = spread;
@@ -151,19 +166,20 @@ bool intermittent_predict_exposed(const struct problem *problem, const double *e
 {
     if (least_of_present(problem->y, problem->length) < 0)
         return error_set(error, "the model intermittent takes no negative values");
-    const int first = first_demand(problem), n = problem->length - first;
+    const int first = first_demand(problem), start = int_max(first - LEADING_ZEROS, 0);
+    const int n = problem->length - start;
     snprintf(prediction->text, sizeof prediction->text, "Intermittent");
     for (int h = 0; h < problem->horizon; h++)
         prediction->mean[h] = prediction->spread[h] = 0;
-    if (n == 0)
+    if (first == problem->length)
         return true;
     const size_t room = (size_t)n + (size_t)problem->horizon;
-    const struct demand demand = {problem->y + first, malloc(2 * room * sizeof(double)), n,
-                                  problem->horizon};
+    const struct demand demand = {problem->y + start, malloc(2 * room * sizeof(double)), n,
+                                  problem->horizon, first - start};
     if (!demand.exposure)
         return error_memory(error);
     for (size_t t = 0; t < room; t++)
-        demand.exposure[t] = exposure ? exposure[(size_t)first + t] : 1;
+        demand.exposure[t] = exposure ? exposure[(size_t)start + t] : 1;
     for (int i = 0; i < problem->season_count; i++)
         if (add_season(&demand, problem->seasons[i], demand.exposure + room))
             snprintf(prediction->text, sizeof prediction->text, "Intermittent[%d]",
