@@ -79,5 +79,10 @@ void prediction_interval(const struct prediction *prediction, int horizon, doubl
         }
         lower[h] = nearest_multiple(lower[h], shape->step);
         upper[h] = nearest_multiple(upper[h], shape->step);
+        /* Rounding must not take a bound past the forecast, except to a demand of zero. */
+        if (shape->size == 0 && lower[h] > mean + 1e-6 * shape->step)
+            lower[h] -= shape->step;
+        if (shape->size == 0 && upper[h] < mean - 1e-6 * shape->step)
+            upper[h] += shape->step;
     }
 }

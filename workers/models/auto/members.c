@@ -19,6 +19,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SPIKE_LIMIT 5 /* in mean absolute changes */
+
 enum {
     RECENT_VALUES = 600, /* or four horizons: older values cost time and tell little */
     MAX_MEDIAN_WINDOW = 13,
@@ -29,6 +31,7 @@ enum {
 struct view {
     struct problem problem;
     double *y, *effect;
+    double doubt; /* a last value that was cut back may yet be a new level */
 };
 
 /* From a prediction of the Box-Cox transform, to first order in the spread. */
@@ -55,12 +58,13 @@ static void arima_member(struct problem problem, bool positive, double *z,
         z[t] = (z[t] - origin) / unit;
     problem.y = z;
     struct error ignored;
-    const bool fitted = arima_predict(&problem, prediction, &ignored);
+    if (!arima_predict(&problem, prediction, &ignored))
+        return;
     for (int h = 0; h < problem.horizon; h++) {
-        prediction->mean[h] = fitted ? origin + unit * prediction->mean[h] : NAN;
-        prediction->spread[h] = fitted ? unit * prediction->spread[h] : NAN;
+        prediction->mean[h] = origin + unit * prediction->mean[h];
+        prediction->spread[h] *= unit;
     }
-    if (fitted && positive)
+    if (positive)
         undo_transform(0.5, problem.horizon, prediction);
 }
 
@@ -91,6 +95,19 @@ static void keep_recent(const struct problem *whole, int season, struct view *vi
     };
 }
 
+/* Cuts back each value that stands far from the median of itself and two neighbours, or the models
+ * would take a spike at the end for the start of a trend. A step in the level stays. */
+static void clip_spikes(double *y, int n)
+{
+    double limit = 0;
+    for (int t = 1; t < n; t++)
+        limit += SPIKE_LIMIT * fabs(y[t] - y[t - 1]) / (n - 1);
+    for (int t = 1; t < n; t++) {
+        const double other = y[t < n - 1 ? t + 1 : t - 1];
+        y[t] = clamp(y[t], fmin(y[t - 1], other) - limit, fmax(y[t - 1], other) + limit);
+    }
+}
+
 /* The views' effects start as zeros. */
 static bool make_views(const struct problem *problem, bool positive, struct view *seasonal,
                        struct view *plain)
@@ -109,16 +126,32 @@ static bool make_views(const struct problem *problem, bool positive, struct view
             return false;
     for (int t = 0; t < n + horizon; t++)
         plain->effect[t] += seasonal->effect[t];
-    for (int t = 0; t < n; t++)
-        seasonal->y[t] = positive ? problem->y[t] * portable_exp(-seasonal->effect[t])
-                                  : problem->y[t] - seasonal->effect[t];
+    const double last = plain->y[n - 1];
+    clip_spikes(plain->y, n);
+    plain->doubt = (last - plain->y[n - 1]) / 2;
+    for (int t = 0; t < n; t++) {
+        const double season = plain->effect[t] - seasonal->effect[t];
+        seasonal->y[t] = isnan(problem->y[t]) ? NAN
+                         : positive           ? plain->y[t] * portable_exp(season)
+                                              : plain->y[t] + season;
+    }
     keep_recent(problem, own, seasonal);
     keep_recent(problem, 1, plain);
     return true;
 }
 
-bool members_predict(const struct problem *problem, struct prediction members[MEMBER_COUNT],
-                     struct error *error)
+/* A positive series falls by shares: a forecast of 20% less becomes 1 / 1.2 of the level, so no
+ * line runs through zero. */
+static void soften_fall(double level, const double *season, int horizon, double *mean)
+{
+    for (int h = 0; h < horizon; h++) {
+        const double steady = level * portable_exp(season[h]);
+        mean[h] = mean[h] < steady ? steady * steady / (2 * steady - mean[h]) : mean[h];
+    }
+}
+
+bool members_predict(const struct problem *problem, bool with_arima,
+                     struct prediction members[MEMBER_COUNT], struct error *error)
 {
     enum { ETS, ARIMA, THETA, HALF_DRIFT, MEDIAN_DRIFT };
     const size_t room = (size_t)problem->length + (size_t)problem->horizon;
@@ -135,11 +168,20 @@ bool members_predict(const struct problem *problem, struct prediction members[ME
                     theta_predict(&plain.problem, &members[THETA], error) &&
                     half_drift_member(plain.problem, positive, work, &members[HALF_DRIFT], error) &&
                     median_drift_predict(&plain.problem, window, &members[MEDIAN_DRIFT], error);
-    if (ok)
+    for (int h = 0; h < problem->horizon; h++)
+        members[ARIMA].mean[h] = members[ARIMA].spread[h] = NAN;
+    if (ok && with_arima)
         arima_member(seasonal.problem, positive, work, &members[ARIMA]);
-    for (int i = 0; ok && i < MEMBER_COUNT; i++)
+    const double level = ok && problem->horizon ? members[HALF_DRIFT].mean[0] : 0;
+    for (int i = 0; ok && i < MEMBER_COUNT; i++) {
         restore_effect((i < THETA ? seasonal : plain).effect + problem->length, problem->horizon,
                        positive, &members[i]);
+        for (int h = 0; h < problem->horizon; h++)
+            members[i].spread[h] =
+                sqrt(members[i].spread[h] * members[i].spread[h] + plain.doubt * plain.doubt);
+        if (positive)
+            soften_fall(level, plain.effect + problem->length, problem->horizon, members[i].mean);
+    }
     snprintf(members[HALF_DRIFT].text, MODEL_TEXT_SIZE, "half drift");
     snprintf(members[MEDIAN_DRIFT].text, MODEL_TEXT_SIZE, "median drift");
     free(work);

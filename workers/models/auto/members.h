@@ -7,8 +7,9 @@
 enum { MEMBER_COUNT = 5 };
 
 /* Fills in each member's prediction, whose arrays the caller has set. The problem has no
- * regressors, and values of order 1 that vary. A member that cannot be fitted gets means of NaN. */
-bool members_predict(const struct problem *problem, struct prediction members[MEMBER_COUNT],
-                     struct error *error);
+ * regressors, and values of order 1 that vary. A member that is left out or cannot be fitted gets
+ * means of NaN. */
+bool members_predict(const struct problem *problem, bool with_arima,
+                     struct prediction members[MEMBER_COUNT], struct error *error);
 
 #endif

@@ -15,7 +15,7 @@ static const double discounts[] = {0.99, 0.95, 0.9, 0.85, 0.8};
 
 enum {
     SPEEDS = sizeof discounts / sizeof *discounts,
-    LEADING_ZEROS = 12, /* earlier ones are taken to be from before the item was on offer */
+    LEADING_ZEROS = 12,  /* earlier ones are taken to be from before the item was on offer */
     DOUBTED_DEMANDS = 2, /* an item that has sold only a few times tends to sell less afterwards */
 };
 
