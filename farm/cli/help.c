@@ -24,12 +24,25 @@ static void print_wrapped(const char *text, int column, int indent)
     putchar('\n');
 }
 
+/* Breaks a long list of choices after a bar. Returns the column that it reaches. */
+static int print_placeholder(const char *text, int column)
+{
+    for (const int indent = column; *text;) {
+        const int length = (int)strcspn(text, "|") + (strchr(text, '|') != NULL);
+        if (column + length >= WIDTH)
+            column = printf("\n%*s", indent, "") - 1;
+        column += printf("%.*s", length, text);
+        text += length;
+    }
+    return column;
+}
+
 static void print_option(const struct option_row *row)
 {
     int column = row->letter ? printf("  -%c, ", row->letter) : printf("      ");
     column += printf("--%s", row->name);
     if (row->placeholder)
-        column += printf(" %s", row->placeholder);
+        column = print_placeholder(row->placeholder, column + printf(" "));
     char text[512];
     snprintf(text, sizeof text, row->fallback ? "%s (default %s)" : "%s", row->help, row->fallback);
     print_wrapped(text, column, OPTION_COLUMN);

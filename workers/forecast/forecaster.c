@@ -76,6 +76,7 @@ static bool check_future(const struct series *series, const struct request *requ
                 continue;
             struct buffer date = {0};
             task_spell_date(&date, series->rows.axis, series_date(series, request, step));
+            buffer_add_text(&date, request->zoned ? " UTC" : "");
             error_set(error,
                       "the regressor %.*s has no value at %s, step %zu of the forecast; give it in "
                       "--future, or in last rows whose value is empty",

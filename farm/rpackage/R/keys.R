@@ -1,11 +1,13 @@
 # Columns that group, sort and name a data frame's rows. src/keys.c does as the command line does.
 
-pick_columns <- function(columns, wanted, argument) {
+pick_columns <- function(columns, wanted, argument, table = "X") {
   check_names(wanted, argument)
   columns[vapply(wanted, function(name) {
     found <- .Call(C_find_name, name, names(columns))
     if (found <= 0L) {
-      refuse(argument, ": X has no column ", name, "; it has ", toString(names(columns), 200L))
+      refuse(
+        argument, ": ", table, " has no column ", name, "; it has ", toString(names(columns), 200L)
+      )
     }
     if (!is.atomic(columns[[found]]) || !is.null(dim(columns[[found]]))) {
       refuse(argument, ": the column ", name, " is not a vector")

@@ -59,12 +59,12 @@ farm_by <- function(X, by, FUN, ..., order = NULL, reps = NULL, workers = NULL, 
   map_table(job, environment(), naming, keys$labels)
 }
 
-columns_of <- function(table) {
+columns_of <- function(table, name = "X") {
   if (!is.data.frame(table)) refuse("X must be a data frame; farm_lapply() takes lists and vectors")
   columns <- lapply(table, function(x) if (inherits(x, "POSIXlt")) as.POSIXct(x) else x)
   names <- as.character(names(columns))
-  if (anyNA(names) || !all(nzchar(names))) refuse("every column of X needs a name")
-  if (anyDuplicated(names)) refuse("X has two columns named ", names[[anyDuplicated(names)]])
+  if (anyNA(names) || !all(nzchar(names))) refuse("every column of ", name, " needs a name")
+  if (anyDuplicated(names)) refuse(name, " has two columns named ", names[[anyDuplicated(names)]])
   stats::setNames(columns, names)
 }
 

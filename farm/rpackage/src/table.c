@@ -226,6 +226,7 @@ SEXP run_fits_table(SEXP handle, SEXP object)
 static void pass_inputs(struct run_reader *reader, struct kind *kinds, SEXP vectors)
 {
     const struct tasklist *list = reader->run.ledger->list;
+    reader->bytes.size = 0;
     for (uint64_t index = 0; index < tasklist_rows(list); index++) {
         struct cursor fields = cursor_on(run_reader_row(reader, index).fields);
         for (size_t i = 0; i < tasklist_layout(list)->shown; i++) {

@@ -1,0 +1,124 @@
+# Series as farm_forecast() gives them to the command, and its forecasts as data frames.
+
+# These classes of tsibble's hold days, as a Date does.
+period_classes <- c("yearmonth", "yearquarter", "yearweek")
+
+series_columns <- function(table, argument) {
+  if (!is.data.frame(table)) refuse(argument, " must be a data frame")
+  Filter(function(x) is.atomic(x) && is.null(dim(x)), columns_of(table, argument))
+}
+
+# The zone in which R shows the first column of times, unless that is UTC.
+zone_of <- function(columns) {
+  times <- Find(function(x) inherits(x, "POSIXct"), columns)
+  if (is.null(times)) {
+    return(NULL)
+  }
+  zone <- c(attr(times, "tzone"), "")[[1L]]
+  if (!nzchar(zone)) zone <- suppressWarnings(Sys.timezone())
+  if (zone %in% setdiff(OlsonNames(), c("UTC", "GMT", "Etc/UTC", "Etc/GMT"))) zone
+}
+
+spell_series_times <- function(times) {
+  seconds <- round(as.numeric(times), 6L)
+  whole <- .POSIXct(floor(seconds), attr(times, "tzone"))
+  fraction <- sub("[.]?0*$", "", substring(sprintf("%.6f", seconds %% 1), 2L))
+  offsets <- format(whole, "%z")
+  if (all(offsets %in% c("+0000", NA)) && is.null(zone_of(list(times)))) offsets <- ""
+  ifelse(is.finite(seconds), paste0(format(whole, "%Y-%m-%dT%H:%M:%S"), fraction, offsets), NA)
+}
+
+# Text from which the command reads the same values.
+spell_series <- function(column) {
+  if (inherits(column, "POSIXct")) {
+    spell_series_times(column)
+  } else if (inherits(column, c("Date", period_classes))) {
+    format(.Date(as.double(unclass(column))), "%Y-%m-%d")
+  } else if (is.logical(column) || is.numeric(unclass(column)) && !is.factor(column)) {
+    replace(sprintf("%.17g", as.numeric(column)), is.na(column), NA)
+  } else {
+    enc2utf8(as.character(column))
+  }
+}
+
+# Returns the cells of each column. Those of `by` name the series as farm_by() names its groups.
+write_series <- function(columns, by, path) {
+  naming <- names(columns) %in% by
+  cells <- columns
+  cells[!naming] <- lapply(columns[!naming], spell_series)
+  if (any(naming) && length(columns[[1L]]) > 0L) cells[naming] <- name_tasks(columns[naming])$names
+  quoted <- function(text) {
+    special <- grepl("^$|^\\s|\\s$|[,\"\r\n]", text, perl = TRUE, useBytes = TRUE)
+    replace(text, special, paste0("\"", gsub("\"", "\"\"", text[special], fixed = TRUE), "\""))
+  }
+  header <- paste(quoted(enc2utf8(names(columns))), collapse = ",")
+  rows <- do.call(paste, c(unname(lapply(cells, quoted)), sep = ","))
+  writeLines(c(header, rows), path, useBytes = TRUE)
+  cells
+}
+
+# Gives dates the class of the column that they continue.
+like_order <- function(dates, origin) {
+  if (inherits(origin, "POSIXct")) {
+    .POSIXct(as.numeric(dates) * if (inherits(dates, "Date")) 86400 else 1, attr(origin, "tzone"))
+  } else if (inherits(origin, c(period_classes, "yearmon", "yearqtr"))) {
+    `attributes<-`(as.numeric(dates), attributes(unname(origin[0L])))
+  } else if (is.integer(origin) && !is.object(origin) && !is.object(dates)) {
+    as.integer(dates)
+  } else {
+    dates
+  }
+}
+
+# `tables` has a data frame or NULL for each series, and `keys` a row.
+stack_tables <- function(tables, keys) {
+  rows <- vapply(tables, NROW, 0L)
+  tables <- tables[lengths(tables) > 0L]
+  first <- if (length(tables) > 0L) tables[[1L]]
+  columns <- lapply(seq_along(first), function(i) {
+    marks <- attributes(first[[i]])
+    `attributes<-`(unlist(lapply(tables, .subset2, i)), marks[names(marks) != "utc_offsets"])
+  })
+  names(columns) <- names(first)
+  table <- c(lapply(keys, `[`, rep.int(seq_along(rows), rows)), columns)
+  list2DF(stats::setNames(table, make.unique(as.character(names(table)))), sum(rows))
+}
+
+read_forecasts <- function(folder, columns, cells, keeps_class) {
+  with_run(folder, function(run) {
+    about <- .Call(C_run_about, run)
+    labels <- labels_of(run, about)
+    collector <- collector_run(run, about$tasks, warnings = TRUE)
+    failures <- failures_of(collector)
+    results <- collector$values
+    results[vapply(failures, `[[`, 0, "task")] <- list(NULL)
+    keys <- .Call(C_run_inputs, run)
+    for (name in intersect(names(keys), names(columns))) {
+      rows <- match(keys[[name]], replace(cells[[name]], is.na(cells[[name]]), "NA"))
+      if (!anyNA(rows)) keys[[name]] <- columns[[name]][rows]
+    }
+    order <- names(Find(Negate(is.null), results))[1L]
+    stack <- function(tables, dated = NULL) {
+      table <- stack_tables(tables, keys)
+      dated <- if (keeps_class && isTRUE(order %in% names(columns))) length(keys) + dated
+      table[dated] <- lapply(table[dated], like_order, columns[[order]])
+      table
+    }
+    extra <- function(name, dated = NULL) {
+      tables <- lapply(results, function(result) as.list(attr(result, name)))
+      if (any(lengths(tables) > 0L)) stack(lapply(tables, list2DF), dated)
+    }
+    statuses <- .Call(C_run_statuses, run)
+    warned <- which(statuses$status == "ok" & statuses$warnings > 0L)
+    warnings <- in_r_words(statuses$message[warned], folder)
+    if (length(warned) > 0L) collector$warning <- in_r_words(collector$warning, folder)
+    for (i in seq_along(failures)) failures[[i]]$message <- in_r_words(failures[[i]]$message, folder)
+    report_trouble(collector, failures, about$tasks, labels, remarks = gaps_in(about))
+    structure(
+      stack(results, 1L),
+      backtest = extra("backtest", 1:2), scores = extra("scores"),
+      warnings = if (length(warned) > 0L) list2DF(c(lapply(keys, `[`, warned), list(message = warnings))),
+      failures = if (length(failures) > 0L) failure_table(failures, labels, NULL)
+    )
+  })
+}
