@@ -15,7 +15,7 @@
 
 #define LEAST_EXPOSURE 0.05
 
-enum { FEWEST_TO_FIT = 8, DAYS_A_WEEK = 7 };
+enum { FEWEST_TO_FIT = 8, DAYS_A_WEEK = 7, SUBDAILY_WEEKS = 60 };
 
 /* Values every hour, or every 30, 15, 10, 5 or 1 minutes. */
 static const int day_lengths[] = {24, 48, 96, 144, 288, 1440};
@@ -25,6 +25,19 @@ static void add_week(struct problem *problem)
     for (size_t i = 0; i < sizeof day_lengths / sizeof *day_lengths; i++)
         if (problem->season_count == 1 && problem->seasons[0] == day_lengths[i])
             problem->seasons[problem->season_count++] = DAYS_A_WEEK * day_lengths[i];
+}
+
+/* A little over a year shows every kind of weather and holiday. More would only cost time. */
+static void keep_last_year(struct problem *problem, const double **regressors)
+{
+    const int first =
+        first_of_last(problem->y, problem->length,
+                      int_max(SUBDAILY_WEEKS * problem->seasons[1], 4 * problem->horizon));
+    for (int j = 0; j < problem->regressor_count; j++)
+        regressors[j] = problem->regressors[j] + first;
+    problem->regressors = regressors;
+    problem->y += first;
+    problem->length -= first;
 }
 
 static bool predict_without_regressors(struct problem problem, struct prediction *prediction,
@@ -79,17 +92,20 @@ static void restore_unit(double unit, int horizon, struct prediction *prediction
 
 bool auto_predict(const struct problem *given, struct prediction *prediction, struct error *error)
 {
-    const int n = given->length;
+    struct problem problem = *given;
+    const double *regressors[MODEL_MAX_REGRESSORS];
+    add_week(&problem);
+    if (is_subdaily(&problem))
+        keep_last_year(&problem, regressors);
+    const int n = problem.length;
     const size_t room = (size_t)n + (size_t)given->horizon;
     double *y = calloc(2 * room, sizeof *y);
     if (!y)
         return error_memory(error);
-    const double largest = largest_magnitude(given->y, n), unit = largest > 0 ? largest : 1;
+    const double largest = largest_magnitude(problem.y, n), unit = largest > 0 ? largest : 1;
     for (int t = 0; t < n; t++)
-        y[t] = given->y[t] / unit;
-    struct problem problem = *given;
+        y[t] = problem.y[t] / unit;
     problem.y = y;
-    add_week(&problem);
     struct effects effects = {.values = y + n, .variances = y + n + room};
     const bool ok =
         (!problem.regressor_count || effects_estimate(&problem, &effects) || error_memory(error)) &&
@@ -97,7 +113,7 @@ bool auto_predict(const struct problem *given, struct prediction *prediction, st
                                    : predict_amounts(&problem, y, &effects, prediction, error));
     if (ok) {
         restore_unit(unit, problem.horizon, prediction);
-        prediction->shape.step = common_step(given->y, n);
+        prediction->shape.step = common_step(given->y, given->length);
         prediction_describe(prediction, "%s", effects.found ? ", with regressors" : "");
     }
     free(y);

@@ -10,6 +10,7 @@
 
 #define LIKELIHOOD_POWER 0.7 /* below 1, since no model of the grid is true */
 #define FEW_VALUES_ALPHA 0.7
+#define FEW_VALUES_DEGREES 4
 #define FEW_VALUES_DAMPING 0.9
 
 bool median_drift_predict(const struct problem *problem, int window, struct prediction *prediction,
@@ -108,10 +109,8 @@ bool few_values_predict(const struct problem *problem, struct prediction *predic
     (void)error;
     const double *y = problem->y;
     const int last = problem->length - 1, changes = count_present(y, problem->length) - 1;
-    const double slope = last ? (y[last] - y[0]) / last : 0;
     double level = y[0], squares = 0;
     for (int t = 1, before = 0; t <= last; t++) {
-        level += slope;
         if (isnan(y[t]))
             continue;
         level += FEW_VALUES_ALPHA * (y[t] - level);
@@ -119,9 +118,14 @@ bool few_values_predict(const struct problem *problem, struct prediction *predic
         before = t;
     }
     /* One value says nothing of the noise, and a few changes understate it as often as not. */
-    const double spread = changes ? sqrt(squares / changes * (1 + 2.0 / changes)) : fabs(level) / 2;
+    const double spread =
+        changes ? sqrt(squares / changes * (0.5 + 2.0 / changes)) : fabs(level) / 2;
     const bool positive = least_of_present(y, problem->length) > 0 && level > 0;
-    double step = slope * changes / (changes + 2), moved = 0;
+    /* 1 for values on a line, and near 0 for those that go up and down. */
+    const double rise = y[last] - y[0], steadiness = squares > 0 ? rise * rise / last / squares : 0;
+    const double trust = steadiness * changes / (changes + 3);
+    level += trust * (y[last] - level);
+    double step = last ? trust * steadiness * rise / last : 0, moved = 0;
     for (int h = 0; h < problem->horizon; h++) {
         moved += step;
         step *= FEW_VALUES_DAMPING;
@@ -129,6 +133,7 @@ bool few_values_predict(const struct problem *problem, struct prediction *predic
             positive && moved < 0 ? level * level / (level - moved) : level + moved;
         prediction->spread[h] = spread * sqrt(h + 1);
     }
+    prediction->shape.degrees = FEW_VALUES_DEGREES;
     snprintf(prediction->text, sizeof prediction->text, "Recent level with a damped slope");
     return true;
 }

@@ -3,6 +3,7 @@
 #include "models/auto/effects.h"
 
 #include "models/auto/adjustment.h"
+#include "models/auto/subdaily.h"
 #include "models/auto/terms.h"
 #include "models/numeric/elementary.h"
 #include "models/numeric/statistics.h"
@@ -20,7 +21,13 @@ static const struct error_model {
     double keep, gain;
 } error_models[] = {{0, 0}, {0.5, 0.5}, {0.8, 0.8}, {1, 0.05}, {1, 0.2}, {1, 0.5}, {1, 1}};
 
-enum { MOST_COLUMNS = TERMS_MOST + 2 };
+enum {
+    ERROR_MODELS = sizeof error_models / sizeof *error_models,
+    /* The later ones look at changes from step to step. From hour to hour, those show only a small
+     * part of what a hot day does. */
+    SUBDAILY_ERROR_MODELS = 4,
+    MOST_COLUMNS = TERMS_MOST + 2,
+};
 
 /* The cross products of the terms, the series and its logarithm, swept on the chosen terms. */
 struct regression {
@@ -66,6 +73,18 @@ static void subtract_season(const struct problem *problem, int period, double *x
     }
 }
 
+/* In four parts, so that the additions need not wait for each other. */
+static double sum_of_products(const double *a, const double *b, int n)
+{
+    double sums[4] = {0};
+    int t = 0;
+    for (; t + 4 <= n; t += 4)
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            sums[i] += a[t + i] * b[t + i];
+    return sums[0] + sums[1] + sums[2] + sums[3] + dot_product(a + t, b + t, n - t);
+}
+
 static void multiply_columns(struct search *s, const struct error_model *model, int period)
 {
     const int n = s->problem->length, terms = s->terms.count;
@@ -73,11 +92,11 @@ static void multiply_columns(struct search *s, const struct error_model *model, 
         const double *response = i == terms ? s->problem->y : s->logarithms;
         double *column = s->filtered + (size_t)i * (size_t)n;
         whiten(s->problem, model, i < terms ? terms_column(&s->terms, i) : response, column);
-        s->sizes[i] = dot_product(column, column, n);
+        s->sizes[i] = sum_of_products(column, column, n);
         subtract_season(s->problem, period, column);
         for (int j = 0; j <= i; j++)
             s->start.products[i][j] = s->start.products[j][i] =
-                dot_product(column, s->filtered + (size_t)j * (size_t)n, n);
+                sum_of_products(column, s->filtered + (size_t)j * (size_t)n, n);
     }
 }
 
@@ -148,9 +167,10 @@ static void choose_terms(struct search *s, int response, int parameters)
 static void try_models(struct search *s)
 {
     const struct problem *problem = s->problem;
+    const int models = is_subdaily(problem) ? SUBDAILY_ERROR_MODELS : ERROR_MODELS;
     for (int i = -1; i < problem->season_count; i++) {
         const int period = i < 0 ? 1 : problem->seasons[i];
-        for (size_t k = 0; k < sizeof error_models / sizeof *error_models; k++) {
+        for (int k = 0; k < models; k++) {
             if (period > s->rows * 2 / 3)
                 return;
             multiply_columns(s, &error_models[k], period);

@@ -11,7 +11,7 @@
 
 #define WEIGHT_POWER 8 /* a member with 9% more error gets half the weight */
 #define DEGREES 5
-#define SPREAD_PER_ERROR 1.15 /* the scale of Student's t, over the mean absolute error */
+#define SPREAD_PER_ERROR 1.08 /* the scale of Student's t, over the mean absolute error */
 #define EXACT 1e-12
 
 enum {
