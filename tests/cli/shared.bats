@@ -68,6 +68,20 @@ EOF
     [[ $(ulimit -f 20000 && Rscript s.R) == '2e+06 0' ]]
 }
 
+@test "a /dev/shm that is smaller than the data does not stop the run" {
+    data_script <<'EOF'
+X <- X[, 1:200]
+seen <- farm_lapply(1:2, workers = 2, function(i) {
+  meet("reading", 2)
+  list(X + i, segments())
+})
+cat("sums", sapply(seen, function(each) sum(each[[1]])), "copies", length(unique(lapply(seen, `[[`, 2))))
+EOF
+    unshare --mount true || skip "this needs the right to make namespaces"
+    run -0 unshare --mount sh -c 'mount -t tmpfs -o size=1m small /dev/shm && Rscript s.R'
+    says 'sums 6e+06 1e+07 copies 1'
+}
+
 @test "data cross the wire once for a host's two workers, and not again for later calls" {
     data_script <<'EOF'
 X <- X[, 1:250]

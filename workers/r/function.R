@@ -68,6 +68,7 @@ plan_function <- function(setup) {
   renew_mappings(setup$exports)
   payload <- open_payload(setup$payload)
   setup$payload <- NULL
+  state$plan <- NULL # the last call's, with its arguments
   collect_mappings()
   define_variables(payload)
   if (is.null(setup$fields)) {

@@ -1,7 +1,8 @@
 # A node of a cluster, or a worker for futures: a plain R that keeps its state from task to task.
 #
-# The set-up has the session's `libraries` and `folder`, and `namespaces` to load. A task is one
-# request, a list whose `kind` names a function serve_<kind>(request).
+# The set-up has the session's `libraries` and `folder`, and `namespaces` to load. A task is a list
+# of parcels. The last is the request, a list whose `kind` names a function serve_<kind>(request).
+# Its markers stand for the others, by their numbers.
 
 plan_node <- function(setup) {
   .libPaths(setup$libraries)
@@ -13,11 +14,25 @@ plan_node <- function(setup) {
   routine("heed_interrupts", FALSE)
   frame <- new.env()
   frame$serve_request <- function() {
-    request <- frame$request
-    frame$request <- NULL # or an idle node would hold on to the arguments
+    request <- open_request(frame$parcels)
+    frame$parcels <- NULL # or an idle node would hold on to the arguments
     get(paste0("serve_", request$kind))(request)
   }
-  new_plan(quote(serve_request()), frame, list(quote(request)), isolated = FALSE)
+  new_plan(quote(serve_request()), frame, list(quote(parcels)), isolated = FALSE)
+}
+
+# The last request's mappings go only now, so that this one finds those that it shares.
+open_request <- function(parcels) {
+  before <- state$holder
+  state$holder <- holder <- new.env(parent = emptyenv())
+  last <- length(parcels)
+  apart <- if (last > 1L) lapply(parcels[-last], unpack, holder)
+  request <- unpack(parcels[[last]], holder, function(number) apart[[as.integer(number)]])
+  if (!is.null(before$size)) {
+    let_go(before)
+    collect_mappings()
+  }
+  request
 }
 
 serve_host <- function(request) Sys.info()[["nodename"]]

@@ -10,13 +10,12 @@ map_segment <- function(id, size) {
     if (is.null(mapping)) routine("mapping_fetch", id, size) else mapping
   }
   mapping <- open()
-  for (attempt in 1:3) {
-    if (!is.null(mapping)) {
-      return(mapping)
-    }
+  attempt <- 0L
+  while (is.null(mapping)) {
+    attempt <- attempt + 1L
     mapping <- in_turn(c(Sys.info()[["nodename"]], id, attempt), open_or_fetch(), open())
   }
-  if (is.null(mapping)) open_or_fetch() else mapping
+  mapping
 }
 
 # The `holder` is an environment that gathers the `mappings` and their `size`.
@@ -44,7 +43,7 @@ let_go <- function(holder) {
 # R does not know how much a mapping holds, so it would be in no hurry to collect one.
 collect_mappings <- function() {
   if (sum(state$unused_bytes) >= 2^26) {
-    state$unused_bytes <- state$plan <- NULL
+    state$unused_bytes <- NULL
     gc(FALSE)
   }
 }

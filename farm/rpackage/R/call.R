@@ -30,7 +30,7 @@ run_job <- function(job, request, collect, collector = NULL) {
   handle <- claim_pool(pool)
   # After Ctrl-C the prompt should not wait long for a large run's files; the next call does.
   on.exit(.Call(C_call_release, handle, 0.6), add = TRUE, after = FALSE)
-  keep_segments(pool, list(setup$payload))
+  keep_segments(pool, segments_of(list(setup$payload)))
   .Call(C_call_begin, handle, request, job$table, texts, setup)
   setup <- NULL
   .Call(C_tasks_send, handle, job$table)

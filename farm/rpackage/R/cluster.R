@@ -63,8 +63,9 @@ send_to_node <- function(node, data) {
   abandon_on_exit(node)
   if (length(node$stale) > 0L) settle_node(node)
   call <- data$data
-  request <- list(kind = "call", fun = call$fun, arguments = call$args, new = node$new)
-  task <- add_task(node$queue, node$rank, request)
+  arguments <- set_apart(node$queue, call$args)
+  request <- list(kind = "call", fun = call$fun, arguments = arguments$values, new = node$new)
+  task <- add_task(node$queue, node$rank, request, arguments$parcels)
   task$tag <- call$tag
   node$tasks <- c(node$tasks, task)
   node$new <- FALSE

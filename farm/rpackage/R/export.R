@@ -30,7 +30,7 @@ new_export <- function(pool, name, home) {
   parcel <- if (!is.function(value)) pack(pool, value, least = least_for_pool)
   if (!is.null(parcel) && !parcel$has_references) {
     export$parcel <- c(parcel, version = pool$versions <- sum(pool$versions, 1))
-    export$marker <- structure(new.env(), class = "rankfarm_export", name = c("export", name))
+    export$marker <- new_marker(c("export", name))
   }
   export
 }

@@ -1,7 +1,8 @@
 # A back end for the future package, as its vignette "Future API Backend Specification" describes.
 #
 # The back end has a `queue`, or NULL while it is stopped, and for each worker its latest task in
-# `tasks` and, until that has been collected, its future in `futures`.
+# `tasks` and, until that has been collected, its future in `futures`. Lazy futures that resolved()
+# has launched while all workers were busy are `waiting`.
 
 oldest_future <- "1.40.0"
 
@@ -68,11 +69,13 @@ stop_workers <- function(backend, ...) {
   TRUE
 }
 
-active_futures <- function(backend) backend$futures[lengths(backend$futures) > 0L]
+running_futures <- function(backend) backend$futures[lengths(backend$futures) > 0L]
+
+active_futures <- function(backend) c(running_futures(backend), backend$waiting)
 
 count_free_workers <- function(evaluator, background = FALSE, ...) {
   collect_futures(evaluator)
-  evaluator$workers - length(active_futures(evaluator))
+  evaluator$workers - length(running_futures(evaluator))
 }
 
 list_futures <- function(backend, ...) {
@@ -90,41 +93,100 @@ tally <- function(backend, event) {
   if (!is.null(backend$counters)) backend$counters[[event]] <- backend$counters[[event]] + 1L
 }
 
-# The first that is free, since rank 0's worker answers soonest.
-await_free_worker <- function(backend) {
-  repeat {
-    if (is.null(backend$queue)) start_workers(backend)
-    free <- Position(function(task) is.null(task) || !is.null(task$result), backend$tasks)
-    if (!is.na(free) && is.null(backend$futures[[free]])) {
-      return(free)
+# The first, since rank 0's worker answers soonest, or NA. A cancelled task keeps its worker until
+# that is confirmed.
+free_worker <- function(backend) {
+  free <- lengths(backend$futures) == 0L
+  for (worker in which(free)) {
+    task <- backend$tasks[[worker]]
+    if (is.null(task) || !is.null(task$result)) {
+      return(worker)
     }
-    futures <- active_futures(backend)
-    collect_futures(backend, 0.1)
-    for (future in futures) relay_conditions(future)
   }
+  NA
+}
+
+# Whether the user's own call was resolved(), which must not block.
+is_being_polled <- function() {
+  namespace <- asNamespace("future")
+  for (frame in seq_len(sys.nframe())) {
+    fun <- sys.function(frame)
+    if (identical(environment(fun), namespace)) {
+      return(identical(fun, future::resolved))
+    }
+  }
+  FALSE
 }
 
 launch_future <- function(backend, future, ...) {
   future$backend <- backend
+  collect_futures(backend)
+  repeat {
+    if (is.null(backend$queue)) start_workers(backend)
+    worker <- free_worker(backend)
+    if (!is.na(worker) || is_being_polled()) break
+    futures <- running_futures(backend)
+    collect_futures(backend, 0.1)
+    for (other in futures) relay_conditions(other)
+  }
+  if (is.na(worker)) {
+    backend$waiting <- c(backend$waiting, list(future))
+    future$state <- "running"
+  } else {
+    send_future(backend, future, worker)
+  }
+  tally(backend, "launched")
+  invisible(future)
+}
+
+# Globals record the frames in which they were found, which would travel whole. A worker only asks
+# whether each is the global or the empty environment.
+without_frames <- function(globals) {
+  where <- attr(globals, "where")
+  if (length(where) > 0L) {
+    where[vapply(where, function(env) is.environment(env) && is_local(env), NA)] <- list(baseenv())
+    attr(globals, "where") <- where
+  }
+  globals
+}
+
+send_future <- function(backend, future, worker) {
+  whole <- future$globals
+  on.exit(future$globals <- whole)
+  globals <- set_apart(backend$queue, without_frames(whole))
+  future$globals <- globals$values
   request <- list(
     kind = "future", expression = future::getExpression(future, mc.cores = 1L),
     immediate = attr(future$conditions, "immediateConditionClasses"), gc = isTRUE(future$gc)
   )
-  if (!is.null(backend$queue)) collect_futures(backend)
-  future$worker <- worker <- await_free_worker(backend)
   suspendInterrupts({
-    backend$tasks[[worker]] <- future$task <- add_task(backend$queue, worker, request)
+    backend$tasks[[worker]] <- future$task <- add_task(backend$queue, worker, request, globals$parcels)
     backend$futures[[worker]] <- future
-    future$state <- "running"
+    future$worker <- worker
+    if (future$state == "created") future$state <- "running"
   })
-  tally(backend, "launched")
-  invisible(future)
+}
+
+send_waiting <- function(backend) {
+  while (length(backend$waiting) > 0L && !is.na(worker <- free_worker(backend))) {
+    future <- backend$waiting[[1L]]
+    suspendInterrupts({
+      backend$waiting <- backend$waiting[-1L]
+      tryCatch(send_future(backend, future, worker), error = function(error) {
+        fail_future(backend, future, conditionMessage(error))
+      })
+    })
+  }
 }
 
 finish_future <- function(backend, future, state, result) {
   future$result <- result
   future$state <- state
-  backend$futures[future$worker] <- list(NULL)
+  if (is.null(future$worker)) {
+    backend$waiting <- Filter(function(other) !identical(other, future), backend$waiting)
+  } else {
+    backend$futures[future$worker] <- list(NULL)
+  }
   tally(backend, "finished")
   if (state == "finished" && !is.null(backend$runtime)) {
     backend$runtime <- backend$runtime + as.numeric(result$finished) - as.numeric(result$started)
@@ -133,6 +195,11 @@ finish_future <- function(backend, future, state, result) {
 
 word_future <- function(future, ...) {
   paste0("Future (", if (is.null(future$label)) future$uuid[[2L]] else future$label, ") ", ...)
+}
+
+fail_future <- function(backend, future, why) {
+  error <- future::FutureError(word_future(future, "failed: ", why), future = future)
+  finish_future(backend, future, "failed", error)
 }
 
 # multisession also reports a worker's death as an interruption, and callers catch that class.
@@ -159,15 +226,14 @@ collect_futures <- function(backend, seconds = 0) {
     },
     rankfarm_ended = conditionMessage
   )
-  for (future in active_futures(backend)) {
-    if (!is.null(future$task$result)) {
-      take_result(backend, future)
-    } else if (!is.null(ended)) {
-      error <- future::FutureError(word_future(future, "failed: ", ended), future = future)
-      finish_future(backend, future, "failed", error)
-    }
+  for (future in running_futures(backend)) {
+    if (!is.null(future$task$result)) take_result(backend, future)
   }
-  if (!is.null(ended)) backend$queue <- NULL
+  if (is.null(ended)) {
+    return(send_waiting(backend))
+  }
+  for (future in active_futures(backend)) fail_future(backend, future, ended)
+  backend$queue <- NULL
 }
 
 # Each is taken off before it is signalled, since a handler may not return.
@@ -188,7 +254,7 @@ relay_conditions <- function(future) {
 
 interrupt_future <- function(backend, future, ...) {
   if (is.null(future$result)) {
-    if (.Call(C_pool_is_usable, backend$queue$handle)) drop_task(backend$queue, future$task)
+    if (!is.null(future$task)) drop_task(backend$queue, future$task)
     error <- future::FutureInterruptError(word_future(future, "was canceled"), future = future)
     class(error) <- c("FutureCanceledError", class(error))
     finish_future(backend, future, "interrupted", error)

@@ -5,6 +5,12 @@
 least_for_call <- 2^22
 least_for_pool <- 2^16
 
+# Smaller vectors never go into a segment.
+least_vector <- 2^13
+
+# Stands for an object that a worker has by other means. Its unserialize() asks for it by `name`.
+new_marker <- function(name) structure(new.env(), class = "rankfarm_export", name = name)
+
 # `hook` is as serialize()'s `refhook`. A long serialisation, as of many strings, is itself packed.
 pack <- function(pool, object, hook = NULL, least = least_for_call) {
   parcel <- .Call(C_pack_object, pool$handle, object, hook, pool$segments, least)
@@ -15,15 +21,19 @@ pack <- function(pool, object, hook = NULL, least = least_for_call) {
   parcel
 }
 
-segments_of <- function(parcel) if (is.list(parcel)) c(parcel$id, segments_of(parcel$bytes))
+segments_of <- function(parcels) {
+  unlist(lapply(parcels, function(parcel) {
+    if (is.list(parcel)) c(parcel$id, segments_of(list(parcel$bytes)))
+  }))
+}
 
-# Frees all segments but those of the `parcels`, the pool's exports and its init.
-keep_segments <- function(pool, parcels) {
+# Frees all segments but those that are `wanted`, and those of the pool's exports and its init.
+keep_segments <- function(pool, wanted) {
   if (length(pool$segments) == 0L) {
     return()
   }
-  parcels <- c(parcels, list(pool$init$setup$payload), lapply(pool$exports, `[[`, "parcel"))
-  wanted <- unlist(lapply(parcels, segments_of))
+  own <- c(list(pool$init$setup$payload), lapply(pool$exports, `[[`, "parcel"))
+  wanted <- unique(c(wanted, segments_of(own)))
   if (!all(pool$segments %in% wanted)) {
     pool$segments <- wanted
     .Call(C_pack_keep, pool$handle, wanted)

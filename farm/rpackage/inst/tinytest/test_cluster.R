@@ -72,7 +72,42 @@ if (requireNamespace("doParallel", quietly = TRUE)) {
     foreach::`%dopar%`(foreach::foreach(i = 1:5, .combine = c), i + offset)
   })
 }
+expect_as_sockets(function(cl) {
+  wide <- matrix(runif(6e5), ncol = 3)
+  clusterExport(cl, "wide", environment())
+  clusterEvalQ(cl[1], wide[[1L]] <- -1)
+  shared <- new.env()
+  tagged <- structure(runif(2e3), home = shared)
+  list(
+    clusterEvalQ(cl, list(wide[1:2], colSums(wide))),
+    parSapply(cl, runif(4e3), function(x, m) x + m[[7L]], m = wide),
+    clusterCall(cl, function(x, env) identical(attr(x, "home"), env), tagged, shared)
+  )
+})
 stopCluster(sockets)
+
+# Nodes map one copy of large data, be it exported, an argument or in a closure.
+segments <- function(...) {
+  gc()
+  lines <- grep("rankfarm-data", readLines("/proc/self/maps"), value = TRUE)
+  sort(unique(vapply(strsplit(lines, " +"), `[[`, "", 5L)))
+}
+environment(segments) <- globalenv()
+expect_shared <- function(seen, count) {
+  expect_equal(lengths(unique(seen)), count)
+}
+invisible(clusterEvalQ(cl, rm(wide)))
+big <- runif(1e6)
+expect_shared(clusterApply(cl, list(runif(2e3), runif(2e3)), segments, big), 1L)
+enclosing <- function(inner, look) function(x) look(inner[[1L]])
+environment(enclosing) <- globalenv()
+closure <- do.call(enclosing, list(big + 1, segments))
+invisible(eval(quote(list(inner, look)), environment(closure)))
+expect_shared(clusterApply(cl, list(runif(2e3), runif(2e3)), closure), 1L)
+clusterExport(cl, "big", environment())
+expect_shared(clusterCall(cl, segments), 1L)
+invisible(clusterEvalQ(cl, rm(big)))
+expect_shared(clusterCall(cl, segments), 0L)
 
 # A crash is an error, and only that node loses its variables.
 expect_error(

@@ -1,4 +1,5 @@
 if (!requireNamespace("future", quietly = TRUE)) exit_file("future is not installed")
+options(parallelly.slurm_expand_nodelist.manual = TRUE) # or counting cores looks for a Slurm
 library(future)
 if (packageVersion("future") < "1.40.0") {
   expect_error(plan(rankfarm), "needs future 1.40.0 or later")
@@ -43,6 +44,47 @@ expect_equal(nbrOfFreeWorkers(), 2L)
 expect_identical(value(cancel(future(1), interrupt = FALSE)), 1)
 expect_identical(value(reset(held)), "through")
 
+# resolved() launches a lazy future, and does not wait for a worker to do so.
+busy <- list(gated(), gated())
+lazy <- lapply(1:3, function(i) future(i, lazy = TRUE))
+expect_identical(resolved(lazy), logical(3L))
+expect_identical(lazy[[1L]]$state, "running")
+expect_equal(c(nbrOfFreeWorkers(), nrow(listFutures(plan("backend")))), c(0L, 5L))
+expect_error(reset(lazy[[1L]]), class = "FutureError")
+expect_error(value(cancel(lazy[[2L]])), class = "FutureInterruptError")
+file.create(gate)
+expect_identical(value(c(lazy[-2L], busy)), list(1L, 3L, "through", "through"))
+
+# Workers map one copy of a large global, and the session's future keeps its own.
+big <- runif(1e6)
+sharing <- lapply(1:2, function(i) {
+  own <- runif(2e3)
+  future({
+    lines <- grep("rankfarm-data", readLines("/proc/self/maps"), value = TRUE)
+    list(sum(big) + 0 * own[[1L]], unique(vapply(strsplit(lines, " +"), `[[`, "", 5L)))
+  })
+})
+seen <- unique(value(sharing))
+expect_identical(list(length(seen), seen[[1L]][[1L]], length(seen[[1L]][[2L]])), list(1L, sum(big), 1L))
+expect_identical(sharing[[1L]]$globals$big, big)
+
+# What future checks on the workers reaches the session.
+misuse <- function(code, what) {
+  before <- options(structure(list("error"), names = paste0("future.", what, ".onMisuse")))
+  on.exit(options(before))
+  class(tryCatch(value(future(code, substitute = FALSE)), error = identity))[[1L]]
+}
+expect_identical(misuse(quote(runif(1)), "rng"), "RngFutureError")
+expect_identical(misuse(quote(assign("a", 1, globalenv())), "globalenv"), "GlobalEnvMisuseFutureError")
+expect_identical(misuse(quote(kept <- file(tempfile(), "w")), "connections"), "ConnectionMisuseFutureError")
+expect_identical(misuse(quote(pdf(NULL)), "devices"), "DeviceMisuseFutureError")
+expect_error(value(future(1, packages = "no.such.package")), "no.such.package")
+
+# The first error of a list ends the others.
+pair <- list(gated(), future(stop("first")))
+expect_error(value(pair), "^first$")
+expect_true(all(resolved(pair)))
+
 # All that a future shows is what it shows under plan(sequential).
 observe <- function(code) {
   seen <- list()
@@ -74,6 +116,13 @@ programs <- expression(
   value(future(list(class(plan())[[2L]], nbrOfWorkers(), value(future(1))))),
   value(future(bs(1:5)[, 1], packages = "splines")),
   (function(...) value(future(sum(...))))(1, 2, 3),
+  (function(...) value(future(sum(...))))(rep(0.5, 1e6), 2),
+  value(future(
+    list(message("no"), warning("yes"), signalCondition(simpleCondition("too")))[[1L]],
+    conditions = structure("condition", exclude = "message")
+  )),
+  value(futureCall(function(x, y) x * y, list(rep(2, 1e4), y = 3))),
+  value(list(future(1), future(2)), reduce = `+`),
   (function(a) {
     b %<-% (a * 2)
     a <- 0
@@ -83,6 +132,7 @@ programs <- expression(
 if (requireNamespace("future.apply", quietly = TRUE)) {
   programs <- c(programs, expression(
     future.apply::future_lapply(c(a = 1, b = 2, c = 3), runif, future.seed = 42),
+    future.apply::future_lapply(1:2, function(i, x) x[[i]], x = runif(1e6)),
     future.apply::future_mapply(function(x, y) message(x, y), 1:4, letters[1:4]),
     future.apply::future_sapply(1:6, function(i) print(i) / 2, future.scheduling = Inf)
   ))
@@ -133,5 +183,12 @@ expect_true(value(future(Sys.getpid())) != Sys.getpid())
 plan(rankfarm, workers = function() 1L)
 expect_equal(nbrOfWorkers(), 1L)
 expect_identical(eval(formals(rankfarm)$workers), farm_workers())
-expect_error(plan(rankfarm, workers = 0), "workers must be a whole number")
+for (workers in list(0, NA_integer_, TRUE, NA_character_)) {
+  expect_error(plan(rankfarm, workers = workers), "workers must be a whole number")
+}
+
+# The settings that every back end has.
+expect_silent(plan(rankfarm, workers = 1, interrupts = FALSE, maxSizeOfObjects = 1000))
+expect_error(future(sum(big)), class = "FutureError")
+expect_identical(value(cancel(future(Sys.sleep(0.1)))), NULL)
 plan(sequential)
