@@ -1,21 +1,7 @@
 #!/usr/bin/env bats
 
 load helpers
-
-# only SERIES...: prints those of the example's series.
-only() {
-    local IFS='|'
-    grep -E "^(series|$*)," "$ROOT/examples/forecast/series.csv"
-}
-
-# cells FILE N: prints the Nth column on one line. No cell before it may hold a comma.
-cells() {
-    tail -n +2 "$1" | cut -d, -f"$2" | paste -sd ' '
-}
-
-forecast() {
-    rankfarm forecast -j 1 -o fc "$@"
-}
+load forecast
 
 @test "forecasts and scores are the forecast package's, with a gap where a row is missing" {
     only USAccDeaths | grep -v 1975-03-01 >in.csv

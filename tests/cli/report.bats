@@ -187,6 +187,21 @@ forecast() {
     [[ ${lines[0]} == repeats ]]
 }
 
+@test "a backtest is shown by method and by steps ahead, and doubtful series can be listed" {
+    { monthly "shop "{1..3} && printf 'new,2021-%s-01,5\n' 11 12; } >sales.csv
+    forecast --model theta,naive --origins 3 --horizon 4
+    look
+    says "beats the seasonal naive forecast"
+    click '.backtest summary'
+    run -0 shown '.backtest table'
+    says "$(Rscript -e 's <- subset(read.csv("out/scores.csv"), method == "naive")' \
+        -e 'cat(sprintf("naive\t%.2f\t%.2f", mean(s$mase, na.rm = TRUE), mean(s$smape, na.rm = TRUE)))')"
+    says $'Steps ahead\ttheta\tnaive\tseasonal naive\n1\t'
+    click '.doubts button'
+    run -0 shown 'article h3'
+    [[ $output == new ]]
+}
+
 @test "a search ignores case and accents, and takes the tooltip away" {
     monthly Évry "São Paulo" Bergen >sales.csv
     forecast

@@ -14,6 +14,11 @@ const char *backtest_measure_name(enum measure measure)
     return (const char *const[]){"MASE", "sMAPE", "RMSSE"}[measure];
 }
 
+double backtest_measure(const struct accuracy *accuracy, enum measure measure)
+{
+    return (const double[]){accuracy->mase, accuracy->smape, accuracy->rmsse}[measure];
+}
+
 static void add_series(struct backtest_scores *scores, const struct request *request,
                        const struct task_rows *rows)
 {
@@ -21,9 +26,8 @@ static void add_series(struct backtest_scores *scores, const struct request *req
     double own[MOST_METHODS + 1][MEASURES];
     for (size_t method = 0; method <= naive; method++) {
         const struct accuracy accuracy = accuracy_of_method(scores->room, request->horizon, method);
-        own[method][MEASURE_MASE] = accuracy.mase;
-        own[method][MEASURE_SMAPE] = accuracy.smape;
-        own[method][MEASURE_RMSSE] = accuracy.rmsse;
+        for (enum measure measure = 0; measure < MEASURES; measure++)
+            own[method][measure] = backtest_measure(&accuracy, measure);
     }
     if (isnan(own[naive][MEASURE_SMAPE]))
         return;

@@ -34,6 +34,8 @@ enum measure backtest_leading_measure(const struct backtest_scores *scores);
 
 const char *backtest_measure_name(enum measure measure);
 
+double backtest_measure(const struct accuracy *accuracy, enum measure measure);
+
 /* Writes backtest.csv and scores.csv, and appends to the summary. */
 bool backtest_write(const struct rundir *run, const struct request *request, struct buffer *summary,
                     struct error *error);

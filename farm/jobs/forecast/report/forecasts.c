@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+#include "base/hash_map.h"
 #include "base/names.h"
+#include "jobs/forecast/doubtful.h"
+#include "jobs/forecast/report/backtests.h"
 #include "jobs/forecast/report/series.h"
 #include "jobs/forecast/scores.h"
 #include "report/top.h"
@@ -19,8 +22,11 @@ struct choice {
     struct score_means means;
     uint64_t compared;
     uint64_t losing;
+    uint64_t doubts[DOUBTS];
+    struct buffer doubtful; /* the first tasks with each doubt */
     struct top worst;
     struct series_reader reader;
+    struct hash_map added;
     json_t *series;
 };
 
@@ -42,21 +48,23 @@ static bool test_match(struct choice *choice, uint64_t task, bool *matches, stru
 static bool survey(struct choice *choice, struct error *error)
 {
     struct ledger *ledger = choice->run->ledger;
-    const bool scored = scores_holdout(choice->run->manifest) > 0;
+    const struct request *request = choice->reader.request;
     for (uint64_t task = 0; task < ledger->tasks; task++) {
         bool matches;
         if (!test_match(choice, task, &matches, error))
             return false;
         choice->matching += matches;
-        if (!scored || ledger_status(ledger, task) != TASK_OK)
+        if (ledger_status(ledger, task) != TASK_OK)
             continue;
-        struct entry entry;
-        double scores[SCORE_COUNT];
-        if (!ledger_entry(ledger, task, &entry, error))
+        struct recorded_series series;
+        if (!recorded_series(choice->run, request, task, &series, error))
             return false;
-        scores_read(entry.outcome.value, scores);
-        scores_add(&choice->means, scores);
-        const struct comparison comparison = series_compare(scores);
+        const unsigned doubts = doubtful_bits(&series, request);
+        for (enum doubt doubt = 0; doubt < DOUBTS; doubt++)
+            if (doubts >> doubt & 1 && choice->doubts[doubt]++ < TOP_MOST && matches)
+                put_word(&choice->doubtful, task);
+        const struct comparison comparison = series_compare(&choice->reader, &series);
+        scores_add(&choice->means, comparison.scores);
         choice->compared += isfinite(comparison.error);
         choice->losing += comparison.loses;
         if (matches && isfinite(comparison.error))
@@ -67,6 +75,9 @@ static bool survey(struct choice *choice, struct error *error)
 
 static bool add_series(struct choice *choice, uint64_t task, struct error *error)
 {
+    uint32_t *added = hash_map_at(&choice->added, hash_mix((struct hash){0}, task, 0));
+    if (!added || (*added)++ > 0)
+        return added || error_memory(error);
     json_t *series = series_read(&choice->reader, task, error);
     json_object_set_new(series, "position", json_integer((json_int_t)task));
     return series && (json_array_append_new(choice->series, series) == 0 || error_memory(error));
@@ -82,32 +93,48 @@ static bool choose(struct choice *choice, struct error *error)
         if (choice->reader.bytes > MOST_BYTES / 2)
             worst->count = i + 1;
     }
+    for (struct cursor doubtful = cursor_on(buffer_bytes(&choice->doubtful));
+         doubtful.left > 0 && choice->reader.bytes < MOST_BYTES;)
+        if (!add_series(choice, cursor_word(&doubtful), error))
+            return false;
     const uint64_t tasks = choice->run->ledger->tasks;
     for (uint64_t task = 0; task < tasks && choice->reader.bytes < MOST_BYTES; task++) {
         bool wanted;
         if (!test_match(choice, task, &wanted, error))
             return false;
-        for (size_t i = 0; wanted && i < worst->count; i++)
-            wanted = worst->items[i].task != task;
         if (wanted && !add_series(choice, task, error))
             return false;
     }
     return true;
 }
 
-json_t *forecasts_json(const struct rundir *run, const char *match, struct error *error)
+static json_t *list_doubts(const struct choice *choice)
+{
+    json_t *doubts = json_array();
+    for (enum doubt doubt = 0; doubt < DOUBTS; doubt++)
+        json_array_append_new(doubts, json_pack("{ss sI}", "words", doubts_describe(doubt),
+                                                "series", (json_int_t)choice->doubts[doubt]));
+    return doubts;
+}
+
+static json_t *describe(const struct rundir *run, const struct request *request,
+                        const struct backtest_scores *backtest, const char *match,
+                        struct error *error)
 {
     struct choice choice = {.run = run,
                             .match = match,
                             .worst.room = TOP_MOST,
-                            .reader = {.run = run, .axes = json_object()},
+                            .reader = {run, request, backtest, .axes = json_object()},
                             .series = json_array()};
     json_t *object = NULL;
     if (survey(&choice, error) && choose(&choice, error)) {
         const struct score_means *means = &choice.means;
         /* clang-format off */
-        object = json_pack("{sO? s[o?o?o?o?] s[II] sI sI so? sI sI sO sO}",
+        object = json_pack("{sO? sb so? so s[o?o?o?o?] s[II] sI sI so? sI sI sO sO}",
             "settings", json_object_get(run->manifest, "settings"),
+            "zoned", request->zoned,
+            "backtest", backtest ? backtests_json(backtest, request) : NULL,
+            "doubts", list_doubts(&choice),
             "scores", json_real(scores_mean(means, 0)), json_real(scores_mean(means, 1)),
                       json_real(scores_mean(means, 2)), json_real(scores_mean(means, 3)),
             "scored", (json_int_t)means->series[0], (json_int_t)means->series[1],
@@ -126,12 +153,30 @@ json_t *forecasts_json(const struct rundir *run, const char *match, struct error
     json_decref(choice.reader.axes);
     series_reader_free(&choice.reader);
     buffer_free(&choice.label);
+    buffer_free(&choice.doubtful);
+    hash_map_free(&choice.added);
+    return object;
+}
+
+json_t *forecasts_json(const struct rundir *run, const char *match, struct error *error)
+{
+    struct request request;
+    if (!recorded_request(run, &request, error))
+        return NULL;
+    if (request.origins == 0)
+        return describe(run, &request, NULL, match, error);
+    struct backtest_scores scores;
+    json_t *object = backtest_score(&scores, run, &request, error)
+                         ? describe(run, &request, &scores, match, error)
+                         : NULL;
+    backtest_free(&scores);
     return object;
 }
 
 struct bytes forecasts_script(void)
 {
     static const uint8_t script[] = {
+#include "farm/jobs/forecast/report/backtests.js.inc"
 #include "farm/jobs/forecast/report/forecasts.js.inc"
 #include "farm/jobs/forecast/report/series.js.inc"
     };

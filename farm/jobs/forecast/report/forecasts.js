@@ -3,11 +3,12 @@
 const SERIES_AT_ONCE = 12;
 
 const isScored = () => run.part.scored.some((series) => series > 0);
+const measureNames = () => ["sMAPE", run.part.backtest?.measures[0] === "RMSSE" ? "RMSSE" : "MASE"];
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 kind.counted = (series) => `${count(series)} series`;
 
-kind.tiles = () => ["sMAPE", "MASE"].map((name, i) => {
+kind.tiles = () => measureNames().map((name, i) => {
     const { scores, scored } = run.part;
     return scored[i] > 0 && tile(
         [scored[i] === run.tasks ? `Mean ${name}` : `Mean ${name} of ${count(scored[i])}`, partial()],
@@ -22,9 +23,15 @@ function scoreVerdict(listLosers) {
     return html("div.card.note",
         html("b", `${run.counts.pending > 0 ? "So far, the" : "The"} forecast ${verb} the seasonal naive forecast, `),
         "which repeats the last season. ",
-        own !== naive && naive > 0 && `Its mean ${["sMAPE", "MASE"][measure]} is ${rounded(100 * Math.abs(own / naive - 1), 2)}% ${own < naive ? "lower" : "higher"}. `,
+        own !== naive && naive > 0 && `Its mean ${measureNames()[measure]} is ${rounded(100 * Math.abs(own / naive - 1), 2)}% ${own < naive ? "lower" : "higher"}. `,
         `It loses on ${count(losing)} of ${kind.counted(compared)}. `,
         losing > 0 && button("List them", listLosers));
+}
+
+function doubtNote(list) {
+    const lines = run.part.doubts.map(({ words, series }, bit) => series > 0 &&
+        html("div.row.apart", html("span", html("b", kind.counted(series)), ` ${words}.`), button("List them", () => list(bit))));
+    return lines.some(Boolean) && html("div.card.note.doubts", html("b", "Some forecasts are doubtful."), lines);
 }
 
 function seriesLeftOut({ series, matching, worst, match }) {
@@ -33,6 +40,7 @@ function seriesLeftOut({ series, matching, worst, match }) {
         series.length < matching && html("div.soft",
             `To stay small, this page draws and searches ${count(series.length)} of ${count(matching)} series: `,
             worst > 0 && `the ${count(worst)} with the largest error, and `,
+            run.part.doubts.some(({ series }) => series > 0) && "some doubtful ones, and ",
             "the first in the file. results.csv has them all, and this draws others:", command(run.narrow)),
     ].filter(Boolean);
 }
@@ -49,24 +57,31 @@ function forecastSection() {
     };
     const search = fill(html("input"), { type: "search", placeholder: "Find a series", "aria-label": "Find a series" }, []);
     const order = fill(html("select"), { "aria-label": "Order" }, Object.keys(orders).map((name) => html("option", name)));
-    const losers = fill(html("input"), { type: "checkbox" }, []);
+    const filters = [
+        ["All series", () => true],
+        isScored() && ["Those that lose to the naive forecast", (series) => series.loses],
+        ...run.part.doubts.map(({ words, series }, bit) => series > 0 && [`Those that ${words}`, ({ doubts }) => (doubts >> bit) & 1]),
+    ];
+    const filter = fill(html("select.filter"), { "aria-label": "Which series" },
+        filters.map((entry, value) => entry && fill(html("option", entry[0]), { value }, [])));
     const cards = pager(html("div.cards"), SERIES_AT_ONCE, "series", seriesCard, true);
     const refresh = () => {
         const wanted = fold(search.value.trim());
         const isExact = (series) => fold(series.name) === wanted;
         cards.show(run.part.series
-            .filter((series) => fold(series.name).includes(wanted) && (series.loses || !losers.checked))
+            .filter((series) => fold(series.name).includes(wanted) && filters[filter.value][1](series))
             .sort((a, b) => isExact(b) - isExact(a) || orders[order.value](a, b)));
     };
-    const listLosers = () => {
-        [losers.checked, search.value, order.selectedIndex] = [true, "", 1];
+    const list = (which) => {
+        [filter.value, search.value, order.selectedIndex] = [which, "", isScored() ? 1 : 0];
         refresh();
     };
-    for (const control of [search, order, losers]) control.addEventListener("input", refresh);
+    for (const control of [search, order, filter]) control.addEventListener("input", refresh);
     refresh();
-    return html("section", html("h2", "Forecasts"), isScored() && scoreVerdict(listLosers), seriesLeftOut(run.part),
-        html("div.row", search, isScored() && [order, html("label", losers, " Only those that lose to the naive forecast")], seriesLegend()),
+    return html("section", html("h2", "Forecasts"), isScored() && !run.part.backtest && scoreVerdict(() => list(1)),
+        doubtNote((bit) => list(2 + bit)), seriesLeftOut(run.part),
+        html("div.row", search, isScored() && order, filter.length > 1 && filter, seriesLegend()),
         cards.nodes);
 }
 
-kind.sections = () => [forecastSection()];
+kind.sections = () => [run.part.backtest && backtestSection(run.part.backtest), forecastSection()];

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "jobs/forecast/scores.h"
+#include "jobs/forecast/doubtful.h"
 #include "report/words.h"
 #include "table/decimal.h"
 
@@ -97,7 +97,7 @@ static json_t *list_places(struct series_reader *reader, size_t from, size_t to,
 }
 
 struct history {
-    size_t points;
+    size_t points; /* without those that only give future regressors */
     int places;
 };
 
@@ -118,15 +118,16 @@ static json_t *read_history(struct series_reader *reader, const struct row *row,
     const size_t drawn = (size_t)fmin(fmax(fmax(LEAST_HISTORY, HORIZONS_OF_HISTORY * horizon),
                                            (double)reader->share / POINT_BYTES),
                                       MOST_POINTS);
-    const size_t from = grid->rows > drawn ? grid->rows - drawn : 0;
+    const size_t to = history->points;
+    const size_t from = to > drawn ? to - drawn : 0;
     const size_t order = grid_find(grid, member_text(settings, "order"));
     const size_t values = grid_find(grid, member_text(settings, "value"));
     const enum cell_type type = order == SIZE_MAX ? CELL_DOUBLE : grid_type(grid, order);
     const char *axis = type == CELL_DATE ? "date" : type == CELL_TIME ? "time" : "number";
-    *history = (struct history){grid->rows, count_places(grid, values, from, grid->rows)};
-    return json_pack("{ss sI so so}", "axis", axis, "points", (json_int_t)grid->rows, "x",
-                     list_places(reader, from, grid->rows, 1), "y",
-                     list_numbers(reader, values, from, grid->rows, history->places));
+    history->places = count_places(grid, values, from, to);
+    return json_pack("{ss sI so so}", "axis", axis, "points", (json_int_t)to, "x",
+                     list_places(reader, from, to, 1), "y",
+                     list_numbers(reader, values, from, to, history->places));
 }
 
 static json_t *list_bands(struct series_reader *reader, size_t rows, int places)
@@ -143,18 +144,41 @@ static json_t *list_bands(struct series_reader *reader, size_t rows, int places)
     return bands;
 }
 
-struct comparison series_compare(const double scores[SCORE_COUNT])
+static void read_backtest_scores(const struct series_reader *reader, const struct value *result,
+                                 double scores[SCORE_COUNT])
 {
-    const size_t measure = isfinite(scores[SCORE_MASE]) ? SCORE_MASE : SCORE_SMAPE;
-    const double own = scores[measure];
-    const double naive = scores[measure + SCORE_MEASURES];
-    return (struct comparison){measure == SCORE_MASE ? own : own / SMAPE_FOR_ONE_MASE,
-                               own > naive * (1 + 1e-9)};
+    const struct request *request = reader->request;
+    const enum measure leading = backtest_leading_measure(reader->backtest);
+    if (!result_read_tallies(result, request, reader->backtest->room))
+        return;
+    for (size_t i = 0; i < 2; i++) {
+        const struct accuracy accuracy =
+            accuracy_of_method(reader->backtest->room, request->horizon, i * request->method_count);
+        scores[i * SCORE_MEASURES + SCORE_SMAPE] = accuracy.smape;
+        scores[i * SCORE_MEASURES + SCORE_MASE] =
+            leading == MEASURE_RMSSE ? accuracy.rmsse : accuracy.mase;
+    }
 }
 
-static json_t *read_forecast(struct series_reader *reader, const struct outcome *outcome,
+struct comparison series_compare(const struct series_reader *reader,
+                                 const struct recorded_series *series)
+{
+    struct comparison comparison;
+    double *scores = comparison.scores;
+    scores_read(series->outcome.value, scores);
+    if (reader->backtest)
+        read_backtest_scores(reader, &series->result, scores);
+    const size_t measure = isfinite(scores[SCORE_MASE]) ? SCORE_MASE : SCORE_SMAPE;
+    const double own = scores[measure];
+    comparison.error = measure == SCORE_MASE ? own : own / SMAPE_FOR_ONE_MASE;
+    comparison.loses = own > scores[measure + SCORE_MEASURES] * (1 + 1e-9);
+    return comparison;
+}
+
+static json_t *read_forecast(struct series_reader *reader, const struct recorded_series *series,
                              const struct history *history)
 {
+    const struct outcome *outcome = &series->outcome;
     const struct bytes result = outcome->value;
     struct grid *grid = &reader->grid;
     if (grid_open(grid, result) == GRID_NO_MEMORY)
@@ -167,14 +191,14 @@ static json_t *read_forecast(struct series_reader *reader, const struct outcome 
         grid_cell(grid, 0, grid_find(grid, "model"), &model);
     cell_spell(&reader->text, &model);
     json_t *model_name = take_text(reader);
-    double scores[SCORE_COUNT];
-    scores_read(result, scores);
-    const struct comparison comparison = series_compare(scores);
+    const struct comparison comparison = series_compare(reader, series);
+    const double *scores = comparison.scores;
     /* clang-format off */
-    return json_pack("{so so? sb so? s[o?o?o?o?] so so so}",
+    return json_pack("{so so? sb si so? s[o?o?o?o?] so so so}",
         "model", model_name,
         "error", json_real(comparison.error),
         "loses", comparison.loses,
+        "doubts", (int)doubtful_bits(series, reader->request),
         "warning", outcome->warnings ? words_json(outcome->message, LONGEST_TEXT) : NULL,
         "scores", json_real(scores[0]), json_real(scores[1]), json_real(scores[2]), json_real(scores[3]),
         "ahead", list_places(reader, 0, rows, first),
@@ -191,12 +215,17 @@ json_t *series_read(struct series_reader *reader, uint64_t task, struct error *e
     if (!tasklist_row(ledger->list, task / ledger->reps, &row, error) ||
         (ledger_status(ledger, task) != TASK_PENDING && !ledger_entry(ledger, task, &entry, error)))
         return NULL;
-    struct history history = {0};
+    struct recorded_series recorded = {.outcome = entry.outcome};
+    struct cursor value = cursor_on(entry.outcome.value);
+    value_read(&value, &recorded.result);
+    if (!task_rows_open(&recorded.rows, row.fields, reader->request->regressor_count))
+        return error_set(error, "%s holds a task that is not a series", reader->run->folder), NULL;
+    struct history history = {.points = recorded.rows.count - recorded.rows.future};
     json_t *series = read_history(reader, &row, &history);
     json_t *rest =
         entry.outcome.status == TASK_PENDING ? json_pack("{sb}", "pending", true)
         : entry.outcome.status == TASK_OK
-            ? read_forecast(reader, &entry.outcome, &history)
+            ? read_forecast(reader, &recorded, &history)
             : json_pack("{so}", "message", words_json(entry.outcome.message, LONGEST_TEXT));
     tasklist_label(ledger->list, task / ledger->reps, &row, &reader->text);
     reader->bytes += OTHER_BYTES;

@@ -82,7 +82,7 @@ function seriesNotes(series, drawn) {
         series.pending && html("div.stopped.small", "Pending: it has not been forecast yet."),
         "message" in series && html("div.failed.small", "Failed: ", html("bdi", series.message)),
         series.warning && html("div.stopped.small", "Warning: ", html("bdi", series.warning)),
-        isScored() && series.scores && html("div.soft.small", `sMAPE ${smape} (naive ${naiveSmape}), MASE ${mase} (naive ${naiveMase})`),
+        isScored() && series.scores && html("div.soft.small", `${run.part.backtest ? "Backtest: " : ""}sMAPE ${smape} (naive ${naiveSmape}), ${measureNames()[1]} ${mase} (naive ${naiveMase})`),
         drawn < series.points && html("div.soft.small", `Last ${count(drawn)} of ${count(series.points)} points`),
     ];
 }
@@ -135,5 +135,6 @@ function seriesLegend() {
         holdout > 0 && html("span.key.held.small", `last ${count(holdout)} kept back`),
         html("span.key.mean.small", "forecast"),
         levels.length > 0 && html("span.key.band.small", levels.map((level) => `${level}%`).join(" and ")),
+        run.part.zoned && html("span.soft.small", "times in UTC"),
     ].filter(Boolean);
 }
