@@ -30,6 +30,7 @@ AC_DEFUN([RANKFARM_LIBRARY], [
 
 AS_IF([make --version 2>/dev/null | grep GNU >/dev/null], [],
       [RANKFARM_MISSING([GNU make], [make], [make], [make])])
+AS_IF([test -z "$AR"], [RANKFARM_MISSING([ar], [binutils], [binutils], [binutils])])
 dnl docs/install.md gives the reason for each minimum.
 RANKFARM_LIBRARY([zlib 1.2.7 or later], [zlib.h], [ZLIB_VERNUM >= 0x1270], [gzdopen(0, "r")], [-lz],
     [RANKFARM_MISSING([$what], [zlib1g-dev], [zlib-devel], [zlib])])
