@@ -9,6 +9,9 @@
 #SBATCH --output=rankfarm-%j.out
 #SBATCH --signal=B:USR1@300
 
+# Had this job been submitted from another, srun would obey the other's binding and memory.
+[[ ! $SLURM_CPU_BIND_TYPE ]] || unset SLURM_CPU_BIND
+[[ ! $SLURM_MEM_PER_CPU || ! $SLURM_MEM_PER_NODE ]] || unset SLURM_MEM_PER_{CPU,NODE}
 # The farm stops 300 s before the time limit, with status 75. Submit again to resume.
 started=$(date +%s)
 srun --mpi=pmix --kill-on-bad-exit \

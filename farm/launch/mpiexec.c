@@ -80,7 +80,9 @@ static bool pass_variables(void)
     for (char **entry = environ; *entry; entry++) {
         buffer_clear(&name);
         buffer_add(&name, *entry, strcspn(*entry, "="));
-        if (regexec(&of_a_host, buffer_text(&name), 0, NULL, 0) != 0)
+        /* A semicolon would split the name, and Open MPI drops a list that has an unknown one. */
+        if (regexec(&of_a_host, buffer_text(&name), 0, NULL, 0) != 0 &&
+            !strchr(buffer_text(&name), ';'))
             buffer_printf(&list, "%s%s", list.size > 0 ? ";" : "", buffer_text(&name));
     }
     const bool ok = !list.failed && setenv(VARIABLES_TO_PASS, buffer_text(&list), 1) == 0;
@@ -133,6 +135,20 @@ static const char **add_flags(const char **at, const struct allocation *allocati
 }
 #endif
 
+/* Under Slurm, mpiexec reaches other nodes with srun. */
+static void prepare_for_srun(void)
+{
+    setenv("SLURM_OVERLAP", "1", 0); /* or it may wait for CPUs that the caller's step holds */
+    /* A job inherits the variables of the job or step in which it was submitted. Only Slurm sets a
+     * binding's type, and srun refuses two kinds of memory; with none, a step has the job's. */
+    if (is_set("SLURM_CPU_BIND_TYPE"))
+        unsetenv("SLURM_CPU_BIND");
+    if (is_set("SLURM_MEM_PER_CPU") && is_set("SLURM_MEM_PER_NODE")) {
+        unsetenv("SLURM_MEM_PER_CPU");
+        unsetenv("SLURM_MEM_PER_NODE");
+    }
+}
+
 const char **mpiexec_prepare(const char **line, const struct allocation *allocation, unsigned ranks,
                              const char *transport)
 {
@@ -146,8 +162,8 @@ const char **mpiexec_prepare(const char **line, const struct allocation *allocat
             putenv(entry) != 0)
             return NULL;
     }
-    if (allocation->in_job) /* or mpiexec's srun may wait for CPUs that the caller's step holds */
-        setenv("SLURM_OVERLAP", "1", 0);
+    if (allocation->in_job)
+        prepare_for_srun();
     line[0] = BUILD_MPIEXEC;
     const char **at = add_flags(line + 1, allocation, transport);
     if (!at)

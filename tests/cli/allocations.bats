@@ -43,6 +43,24 @@ EOT
     done
 }
 
+@test "a job that spans nodes ignores the memory and the binding of the job that submitted it" {
+    meeting_tasks 3
+    cat >typed <<'EOT'
+farm='run meet.R --reps 6 --transport tcp'
+export SLURM_CPU_BIND=quiet,mask_cpu:0x8000000000000000000000000000 # no CPU of the next job
+rankfarm submit slurm --ranks 3 --memory 200M -- $farm --set at=script -o 1
+sbatch -n 3 --mem-per-cpu=200M --wrap "rankfarm $farm --set at=plain -o 2"
+EOT
+    scenario() {
+        salloc --mem=1G srun bash typed
+        ends_with 2 0
+        ends_with 3 0
+    }
+    WITH_SLURM_NODES='host2 host3' WITH_SLURM_CONF=TaskPlugin=task/affinity \
+        scenario_in with-hosts with-slurm
+    [[ $(met script) == host2*host3 && $(met plain) == host2*host3 ]]
+}
+
 @test "one slot of PBS, Grid Engine or LSF is one worker" {
     echo 'task <- function() 1' >a.R
     hostname >nodes
@@ -61,7 +79,7 @@ EOT
     scenario() {
         export PATH=$PWD/bin:$PATH FROM_MODULE=+R HYDRA_LAUNCHER=ssh HYDRA_LAUNCHER_EXEC=$PWD/bin/ssh
         farm=(rankfarm run meet.R --reps 6 --transport tcp)
-        PBS_NODEFILE=$PWD/nodes "${farm[@]}" --set at=pbs -o 1
+        PBS_NODEFILE=$PWD/nodes env 'odd;name=1' "${farm[@]}" --set at=pbs -o 1
         LSB_DJOB_NUMPROC=3 LSB_MCPU_HOSTS='host1 1 host3 2' "${farm[@]}" --set at=lsf -o 2
         rankfarm script pbs --ranks 3 -- "${farm[@]}" --set at=script -o 3 >job.sh
         OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 PBS_O_WORKDIR=$PWD \

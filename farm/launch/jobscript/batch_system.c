@@ -53,6 +53,17 @@ static void write_slurm(const struct batch_job *job, struct buffer *script)
         buffer_add_text(script, "#SBATCH --no-requeue\n");
 }
 
+/* As launch/mpiexec.c does it, which is enough for an R script. */
+static void begin_slurm(const struct batch_job *job, struct buffer *script)
+{
+    if (!job->rscript)
+        buffer_add_text(script, "# Had this job been submitted from another, srun would obey the "
+                                "other's binding and memory.\n"
+                                "[[ ! $SLURM_CPU_BIND_TYPE ]] || unset SLURM_CPU_BIND\n"
+                                "[[ ! $SLURM_MEM_PER_CPU || ! $SLURM_MEM_PER_NODE ]] || unset "
+                                "SLURM_MEM_PER_{CPU,NODE}\n");
+}
+
 static void write_pbs(const struct batch_job *job, struct buffer *script)
 {
     buffer_printf(script,
@@ -136,6 +147,7 @@ const struct batch_system batch_system_slurm = {
     .name = "slurm",
     .prefix = "#SBATCH ",
     .write_directives = write_slurm,
+    .write_prologue = begin_slurm,
     .ranks = "\"$SLURM_NTASKS\"",
     .warns = true,
     .requeue = "scontrol requeue \"$SLURM_JOB_ID\"",

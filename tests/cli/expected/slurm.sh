@@ -14,6 +14,9 @@
 #SBATCH -x "a b"
 #SBATCH -y
 
+# Had this job been submitted from another, srun would obey the other's binding and memory.
+[[ ! $SLURM_CPU_BIND_TYPE ]] || unset SLURM_CPU_BIND
+[[ ! $SLURM_MEM_PER_CPU || ! $SLURM_MEM_PER_NODE ]] || unset SLURM_MEM_PER_{CPU,NODE}
 module load R/4.3.1 || exit 2
 module load gcc || exit 2
 # The farm stops 300 s before the time limit, with status 75.
