@@ -9,11 +9,16 @@ oldest_future <- "1.40.0"
 # At one time, so that a future that relays conditions without pause cannot make resolved() block.
 most_news <- 200L
 
-start_backend <- function(workers = rankfarm::farm_workers(), threads = 1, ...) {
+# A plan that was tweaked twice gives a setting twice, and the later one counts.
+start_backend <- function(...) {
   register_future_methods()
-  backend <- future::FutureBackend(threads = threads, ...)
-  if (!identical(substitute(workers), formals()$workers)) { # or else the pool chooses
-    backend$wanted <- if (is.function(workers)) workers() else workers
+  latest <- !duplicated(...names(), fromLast = TRUE)
+  settings <- list(...)[latest]
+  backend <- do.call(future::FutureBackend, settings)
+  if (is.null(backend$threads)) backend$threads <- 1
+  written <- as.list(substitute(list(...)))[-1L][latest]
+  if (!identical(written$workers, formals(rankfarm)$workers)) { # or else the pool chooses
+    backend$wanted <- if (is.function(settings$workers)) settings$workers() else settings$workers
   }
   backend$futureClasses <- c("RankfarmFuture", "MultiprocessFuture", backend$futureClasses) # nolint
   class(backend) <- c("RankfarmFutureBackend", class(backend))

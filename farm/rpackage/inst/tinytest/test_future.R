@@ -180,7 +180,7 @@ for (i in seq_along(programs)) {
 plan(before)
 expect_true(value(future(Sys.getpid())) != Sys.getpid())
 
-plan(rankfarm, workers = function() 1L)
+plan(plan(), workers = function() 1L)
 expect_equal(nbrOfWorkers(), 1L)
 expect_identical(eval(formals(rankfarm)$workers), farm_workers())
 for (workers in list(0, NA_integer_, TRUE, NA_character_)) {
