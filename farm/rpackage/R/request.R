@@ -67,10 +67,10 @@ rerun_conditions <- function(rerun, dir) {
   if (sum(nzchar(names(rerun))) < length(rerun) || !all(usable)) {
     refuse("rerun must name columns and their values, as in list(method = \"lasso\")")
   }
-  paste0(rep(names(rerun), lengths(rerun)), "=", unlist(lapply(rerun, spell_values)), recycle0 = TRUE)
+  paste0(rep(names(rerun), lengths(rerun)), "=", unlist(lapply(rerun, spell_exactly)), recycle0 = TRUE)
 }
 
-spell_values <- function(values) {
+spell_exactly <- function(values) {
   if (is.double(values) && !is.object(values)) sprintf("%.17g", values) else as.character(values)
 }
 
