@@ -147,7 +147,7 @@ static int replay(const struct rundir *run, const struct options *options, const
         (in_r || !strchr(hosting.program, '/') ||
          error_set(&error, "%s names a program that is not rankfarm's", run->folder)) &&
         make_setup(run, in_r, options->debug, &setup, &error) &&
-        direct_open(&direct, &hosting, &rules, buffer_bytes(&setup), &error) &&
+        direct_open(&direct, &hosting, &rules, buffer_bytes(&setup), NULL, &error) &&
         direct_run(&direct, task, &outcome, &error);
     if (ran && outcome.status != TASK_OK)
         log_note("%s: %.*s", task_status_name(outcome.status), BYTES_ARGS(outcome.message));

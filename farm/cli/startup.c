@@ -10,12 +10,14 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/connecting.h"
 #include "cli/launcher_args.h"
 #include "cli/stop.h"
 #include "config.h"
 #include "launch/foreground_socket.h"
 #include "launch/launcher.h"
 #include "launch/surroundings.h"
+#include "launch/suspend.h"
 #include "launch/transport.h"
 #include "launch/world.h"
 
@@ -104,6 +106,9 @@ static int run_rank(struct startup *startup, int (*lead)(const struct startup *s
     const bool attached = surroundings_launch().rank == 0 && foreground_attach();
     if (!attached)
         foreground_leash();
+    if (!surroundings_launch().variable)
+        suspend_on_signal();
+    connecting_begin(options->host_timeout);
     struct transport_choice transport;
     struct error error;
     if (!transport_apply(options->transport, &transport, &error) || !world_start(&error)) {
@@ -124,6 +129,7 @@ static int run_rank(struct startup *startup, int (*lead)(const struct startup *s
         log_note("%s", failure.text);
         world_abort(EXIT_USAGE);
     }
+    connecting_end();
     if (rank > 0) {
         follow(startup->farm);
         return end(EXIT_OK, true, false, startup->ranks);

@@ -2,7 +2,7 @@
 
 enum news { NO_NEWS, GOT_RESULT, GOT_FAILURE };
 
-static enum news read_report(struct direct *direct, struct outcome *outcome, struct error *error)
+static enum news read_report(struct direct *direct, struct outcome *outcome, struct error *reminder, struct error *error)
 {
     struct cursor report = cursor_on(buffer_bytes(&direct->report));
     for (struct record record; record_read(&report, &record);) {
@@ -12,6 +12,9 @@ static enum news read_report(struct direct *direct, struct outcome *outcome, str
         struct question question;
         if (record.kind == RECORD_QUESTION && question_read(record.body, &question))
             supervisor_answer(direct->supervisor, question.serial, (struct bytes){0});
+        if (record.kind == RECORD_NOTE && question_read(record.body, &question) &&
+            question.topic == TOPIC_SLOW_START)
+            error_set(reminder, "still waiting for the interpreter, which %.*s", BYTES_ARGS(question.body));
         cursor_count(&body);
         if (record.kind == RECORD_OUTPUT)
             buffer_add_bytes(&direct->output, cursor_take(&body, body.left));
@@ -28,21 +31,26 @@ static bool await(struct direct *direct, bool until_ready, struct outcome *outco
     for (;; supervisor_wait(direct->supervisor, 1, NULL)) {
         supervisor_step(direct->supervisor);
         buffer_clear(&direct->report);
+        struct error reminder;
+        reminder.text[0] = '\0';
         const enum news news = supervisor_take_report(direct->supervisor, &direct->report)
-                                   ? read_report(direct, outcome, error)
+                                   ? read_report(direct, outcome, &reminder, error)
                                    : NO_NEWS;
         if (news != NO_NEWS)
             return news == GOT_RESULT;
         if (until_ready && supervisor_is_ready(direct->supervisor))
             return true;
+        struct direct_watcher *watcher = direct->watcher;
+        if (watcher && !watcher->watch(watcher, reminder.text[0] ? reminder.text : NULL))
+            return error_set(error, "stopped while waiting for the interpreter");
     }
 }
 
 bool direct_open(struct direct *direct, const struct supervisor_options *options,
-                 const struct rules *rules, struct bytes setup, struct error *error)
+                 const struct rules *rules, struct bytes setup, struct direct_watcher *watcher, struct error *error)
 {
     struct outcome none;
-    *direct = (struct direct){supervisor_new(options), *rules, setup, {0}, {0}};
+    *direct = (struct direct){watcher, supervisor_new(options), *rules, setup, {0}, {0}};
     if (!direct->supervisor)
         return error_memory(error);
     supervisor_begin(direct->supervisor, rules, setup);

@@ -34,6 +34,7 @@ enum message_kind {
     /* To the master. */
     MESSAGE_HELLO,  /* body: the host's name */
     MESSAGE_REPORT, /* number: the job's */
+    MESSAGE_GAVE_UP, /* on a silent master, which may yet wake; body: the words for that */
     MESSAGE_GOODBYE,
 };
 

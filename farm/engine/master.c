@@ -10,7 +10,7 @@
 
 enum { LARGE = 16 << 20 };
 static const double longest_wait = 0.002;
-static const double halting_patience = 10;
+static const double halting_patience = 10, reminder_gap = 30;
 
 static const char *host_of(const struct master *master, int rank)
 {
@@ -57,6 +57,19 @@ static int64_t take_result(struct master *master, int rank, struct cursor body)
     return result.outcome.nanoseconds;
 }
 
+/* Where one interpreter is slow to start, all are likely to be, and one may speak for them. */
+static void remind(struct master *master, const struct inquiry *inquiry)
+{
+    const double now = clock_seconds();
+    if (!master->sink->remind || (master->reminded > 0 && now < master->reminded + reminder_gap))
+        return;
+    master->reminded = now;
+    struct error words;
+    error_set(&words, "still waiting for the interpreter of rank %d on %s, which %.*s",
+              inquiry->asker.rank, inquiry->host, BYTES_ARGS(inquiry->body));
+    master->sink->remind(master->sink, words.text);
+}
+
 static void take_question(struct master *master, int rank, struct bytes body)
 {
     struct question question;
@@ -69,6 +82,8 @@ static void take_question(struct master *master, int rank, struct bytes body)
                                     question.task,
                                     question.topic,
                                     question.body};
+    if (inquiry.topic == TOPIC_SLOW_START)
+        remind(master, &inquiry);
     if (turns_hear(&master->turns, master, &inquiry))
         return;
     for (struct handler *handler = master->sink->handlers; handler; handler = handler->next)
@@ -128,6 +143,35 @@ static void take_report(struct master *master, int rank, struct bytes report)
     master->pace = farm_pace(master->pace, seconds);
 }
 
+/* A lost rank outweighs any earlier reason to stop. */
+static void break_off(struct master *master, const char *why)
+{
+    master->status = RUN_BROKEN;
+    error_set(master->error, "%s", why);
+}
+
+/* `rank` is one that will say no more, or -1. Only the first loss is told. */
+static void lose(struct master *master, int rank, const char *why)
+{
+    if (!master->farm->lost)
+        break_off(master, why);
+    master->farm->lost = true;
+    if (rank > 0) {
+        master->halting -= master->peers[rank].halting;
+        master->peers[rank].engaged = master->peers[rank].halting = false;
+    }
+}
+
+static void lose_touch(struct master *master, int rank, const char *why)
+{
+    struct error words;
+    if (rank < 0)
+        error_set(&words, "MPI failed: %s", why);
+    else
+        error_set(&words, "lost rank %d on %s: %s", rank, host_of(master, rank), why);
+    lose(master, rank, words.text);
+}
+
 /* Only one large result is let in at a time, be it rank 0's own or another's. */
 static bool collect(struct master *master)
 {
@@ -148,7 +192,9 @@ static bool collect(struct master *master)
          turn < REPORTS_A_TURN &&
          link_receive(farm->link, supervisor ? supervisor_arriving(supervisor) : 0, &message);
          turn++) {
-        if (!farm_greet(farm, &message) && message.number == farm->job)
+        if (message.kind == MESSAGE_GAVE_UP)
+            lose(master, message.rank, buffer_text(&message.body));
+        else if (!farm_greet(farm, &message) && message.number == farm->job)
             take_report(master, message.rank, buffer_bytes(&message.body));
         buffer_free(&message.body);
         news = true;
@@ -178,29 +224,6 @@ static void halt(struct master *master)
     }
 }
 
-/* A lost rank outweighs any earlier reason to stop. */
-static void break_off(struct master *master, const char *why)
-{
-    master->status = RUN_BROKEN;
-    error_set(master->error, "%s", why);
-}
-
-static void lose(struct master *master, int rank, const char *why)
-{
-    struct error words;
-    if (rank < 0)
-        error_set(&words, "MPI failed: %s", why);
-    else
-        error_set(&words, "lost rank %d on %s: %s", rank, host_of(master, rank), why);
-    if (!master->farm->lost)
-        break_off(master, words.text);
-    master->farm->lost = true;
-    if (rank > 0) {
-        master->halting -= master->peers[rank].halting;
-        master->peers[rank].engaged = master->peers[rank].halting = false;
-    }
-}
-
 /* Silence counts only while the master listens, so its own stalls and suspensions do not. False
  * if MPI itself has failed. */
 static bool watch(struct master *master, double now)
@@ -209,7 +232,7 @@ static bool watch(struct master *master, double now)
     int rank;
     const char *failure = link_failure(link, &rank);
     if (failure)
-        lose(master, rank, failure);
+        lose_touch(master, rank, failure);
     double patience = master->farm->options.patience;
     if (failure || patience <= 0 || now < master->watched + 0.25)
         return !failure;
@@ -224,7 +247,7 @@ static bool watch(struct master *master, double now)
         if (peer->silence > patience) {
             struct error why;
             error_set(&why, "it has been silent for %s", units_duration(patience).text);
-            lose(master, rank, why.text);
+            lose_touch(master, rank, why.text);
         }
     }
     return true;

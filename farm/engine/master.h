@@ -37,6 +37,7 @@ struct master {
     bool halted;
     int halting;
     double watched;
+    double reminded; /* when, or 0 */
     double pace;
 };
 

@@ -25,7 +25,7 @@ rankfarm_r *rankfarm_r_open(const rankfarm_job *job, unsigned threads, rankfarm_
         setup_in(job->code, NULL, &r->setup);
         if (!r->setup.failed &&
             direct_open(&r->direct, &(struct supervisor_options){.threads = threads}, &rules,
-                        buffer_bytes(&r->setup), &error))
+                        buffer_bytes(&r->setup), NULL, &error))
             return r;
     }
     error_out(&error, public_error);

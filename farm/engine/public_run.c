@@ -74,7 +74,7 @@ static enum run_status lead(struct rankfarm_farm *farm, const rankfarm_job *job,
                             struct error *error)
 {
     struct adapter adapter = {
-        {next_task},
+        {.next = next_task},
         {pass_result, .output = pass_output, .sourced = pass_sourced, .pause = pass_pause},
         source ? *source : (rankfarm_source){0},
         sink ? *sink : (rankfarm_sink){0}};

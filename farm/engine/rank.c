@@ -99,9 +99,14 @@ static bool keep_in_touch(struct rank *rank, struct error *error)
     const double interval = fmin(patience / 4, 1);
     rank->next_ping = clock_seconds() + interval;
     rank->unanswered = link_ping(farm->link, 0) ? rank->unanswered + interval : 0;
-    return rank->unanswered < MASTERS_PATIENCE * patience ||
-           error_set(error, "rank 0 has not answered for %s",
-                     units_duration(rank->unanswered).text);
+    if (rank->unanswered < MASTERS_PATIENCE * patience)
+        return true;
+    error_set(error, "rank 0 did not answer for %s, so rank %d gave up",
+              units_duration(rank->unanswered).text, link_rank(farm->link));
+    struct message farewell = {.kind = MESSAGE_GAVE_UP};
+    buffer_add_text(&farewell.body, error->text);
+    link_send(farm->link, &farewell);
+    return false;
 }
 
 enum run_status rank_serve(struct rankfarm_farm *farm, struct error *error)

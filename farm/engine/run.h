@@ -67,6 +67,9 @@ struct task_sink {
     bool (*sourced)(struct task_sink *sink, struct bytes name, struct bytes path,
                     struct bytes content);
 
+    /* Words for the user about a wait that has become long. */
+    void (*remind)(struct task_sink *sink, const char *words);
+
     /* Called between messages, many times a second. */
     bool (*pause)(struct task_sink *sink, struct master *master);
 

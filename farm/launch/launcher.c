@@ -1,6 +1,7 @@
 #include "launch/launcher.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,9 +13,12 @@
 
 #include "base/clock.h"
 #include "base/home.h"
+#include "base/log.h"
+#include "base/units.h"
 #include "config.h"
 #include "launch/foreground_socket.h"
 #include "launch/mpiexec.h"
+#include "launch/suspend.h"
 
 /* A shell's <(...) names a descriptor of this process, which no launcher passes on. */
 static const char *reachable(const char *argument)
@@ -65,12 +69,26 @@ struct foreground {
     int signal;
     double signalled;
     double deadline; /* for the launcher to end; 0 for none */
+    double waited;   /* for rank 0 to appear */
+    double reminder_due;
 };
+
+static void remind(struct foreground *foreground, double seconds)
+{
+    foreground->waited += seconds;
+    if (foreground->master || foreground->waited < foreground->reminder_due)
+        return;
+    log_note("waited %s for " BUILD_MPIEXEC " to start the ranks; it may be unable to reach a host",
+             units_duration(foreground->reminder_due).text);
+    foreground->reminder_due *= 3;
+}
 
 static void pass_signal(struct foreground *foreground, int number)
 {
     const double now = clock_seconds();
-    if (foreground->signal == 0) {
+    if (number == SIGTSTP) {
+        suspend_ranks();
+    } else if (foreground->signal == 0) {
         foreground->signal = number;
         foreground->signalled = now;
         if (foreground->socket >= 0)
@@ -106,8 +124,10 @@ static int watch(struct foreground *foreground, int listener, int signals)
         struct pollfd fds[] = {{signals, POLLIN, 0},
                                {foreground->master ? -1 : listener, POLLIN, 0},
                                {foreground->socket, POLLIN, 0}};
-        if (poll(fds, 3, ended ? 0 : 500) <= 0 && ended)
+        const int events = poll(fds, 3, ended ? 0 : 500);
+        if (events <= 0 && ended)
             return status;
+        remind(foreground, events == 0 ? 0.5 : 0);
         struct signalfd_siginfo signal;
         if (fds[0].revents && read(signals, &signal, sizeof signal) > 0 &&
             signal.ssi_signo != SIGCHLD)
@@ -135,7 +155,7 @@ static int watch(struct foreground *foreground, int listener, int signals)
 int launcher_run(const struct allocation *allocation, unsigned ranks, const char *transport,
                  const char *const *arguments, bool *begun, struct error *error)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGHUP, SIGCHLD};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGHUP, SIGTSTP, SIGCHLD};
     sigset_t caught;
     sigset_t before;
     sigemptyset(&caught);
@@ -149,7 +169,8 @@ int launcher_run(const struct allocation *allocation, unsigned ranks, const char
     sigprocmask(SIG_BLOCK, &caught, &before);
     const int signals = signalfd(-1, &caught, SFD_CLOEXEC);
     const int listener = foreground_listen(FOREGROUND_MASTER);
-    struct foreground foreground = {.socket = -1, .status = -1};
+    /* A rank 0 on another host never appears here. */
+    struct foreground foreground = {.socket = -1, .status = -1, .reminder_due = allocation->local ? 20 : INFINITY};
     *begun = false;
     if (signals < 0 || listener < 0 || foreground_listen(FOREGROUND_OTHERS) < 0 ||
         (foreground.launcher = fork()) < 0)

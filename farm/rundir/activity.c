@@ -17,7 +17,7 @@ static struct activity *activity_of(struct handler *handler)
 static void write_running(struct chore *writer)
 {
     struct activity *self = CONTAINER_OF(writer, struct activity, writer);
-    if (clock_seconds() < self->written + (self->changed ? write_interval : RUNNING_RENEWAL))
+    if (!self->changed || clock_seconds() < self->written + write_interval)
         return;
     struct buffer tasks = {0};
     pthread_mutex_lock(&self->mutex);

@@ -104,6 +104,20 @@ bool checkpoint_exists(const char *folder, uint64_t since)
     return found;
 }
 
+bool checkpoint_drop_rows(const struct ledger *ledger, const uint32_t *rows, size_t count,
+                          struct error *error)
+{
+    if (!checkpoint_exists(ledger->folder.text, 0))
+        return true;
+    for (uint64_t i = 0; i < count * ledger->reps; i++) {
+        const uint64_t task = rows[i / ledger->reps] * ledger->reps + i % ledger->reps;
+        const struct path path = checkpoint_path(ledger->folder.text, checkpoint_key(ledger, task));
+        if (unlink(path.text) != 0 && errno != ENOENT)
+            return error_system(error, "cannot remove %s", path.text);
+    }
+    return true;
+}
+
 void checkpoint_remove_drafts(const char *folder)
 {
     const struct path home = path_join(folder, FILE_CHECKPOINTS);

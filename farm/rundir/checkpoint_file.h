@@ -22,6 +22,10 @@ enum block_state checkpoint_read(const char *folder, struct hash key, struct buf
  */
 bool checkpoint_exists(const char *folder, uint64_t since);
 
+/* Removes those of all repetitions of these rows, which have been taken. */
+bool checkpoint_drop_rows(const struct ledger *ledger, const uint32_t *rows, size_t count,
+                          struct error *error);
+
 /* Removes the drafts that killed jobs left. No other job may be alive. */
 void checkpoint_remove_drafts(const char *folder);
 

@@ -118,6 +118,8 @@ static bool set_holder(struct checkpoints *self, int rank, bool holds)
 
 static bool keep(struct checkpoints *self, const struct inquiry *inquiry, struct error *error)
 {
+    if (!team_check(self->team, error)) /* a later round may have dropped this task's work */
+        return false;
     struct file_change change = {checkpoint_key(self->run->ledger, inquiry->task),
                                  .has_file = set_holder(self, inquiry->asker.rank, true)};
     buffer_add_bytes(&change.checkpoint, inquiry->body);
@@ -214,11 +216,11 @@ static void take_pause(struct handler *handler, struct master *master)
         master_stop(master, RUN_BROKEN, self->failure.text);
 }
 
-void checkpoints_open(struct checkpoints *checkpoints, const struct rundir *run,
+void checkpoints_open(struct checkpoints *checkpoints, const struct rundir *run, struct team *team,
                       void (*note)(const struct notice *notice), struct handler *next)
 {
     *checkpoints = (struct checkpoints){{hear, see_result, take_pause, next},
-                                        run,
+                                        run, team,
                                         note,
                                         .listed_at = -INFINITY,
                                         .mutex = PTHREAD_MUTEX_INITIALIZER};
@@ -228,15 +230,8 @@ void checkpoints_open(struct checkpoints *checkpoints, const struct rundir *run,
 
 bool checkpoints_close(struct checkpoints *checkpoints, struct error *error)
 {
-    struct ledger *ledger = checkpoints->run->ledger;
-    struct error ignored;
     remove_finished(checkpoints);
     write_now(checkpoints);
-    /* This takes those of rows that have left the input too. */
-    const struct path home = path_join(checkpoints->run->folder, FILE_CHECKPOINTS);
-    if (ledger->counts[TASK_OK] == ledger->tasks && ledger->journal.pending.size == 0 &&
-        access(home.text, F_OK) == 0 && ledger_sync(ledger, &ignored))
-        file_remove_tree(home.text);
     hash_map_free(&checkpoints->holders);
     hash_map_free(&checkpoints->listed);
     buffer_free(&checkpoints->finished);

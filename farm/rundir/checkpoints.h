@@ -7,12 +7,13 @@
 
 #include "engine/run.h"
 #include "rundir/chore.h"
-#include "rundir/manifest.h"
+#include "rundir/leases/team.h"
 #include "rundir/notice.h"
 
 struct checkpoints {
     struct handler handler;
     const struct rundir *run;
+    struct team *team;
     void (*note)(const struct notice *notice);
     struct hash_map holders; /* the ranks whose present task has a checkpoint */
     struct buffer finished;  /* keys, as hashes, of such tasks since the last pause */
@@ -29,7 +30,7 @@ struct checkpoints {
 };
 
 /* `next` is the rest of the chain of handlers. */
-void checkpoints_open(struct checkpoints *checkpoints, const struct rundir *run,
+void checkpoints_open(struct checkpoints *checkpoints, const struct rundir *run, struct team *team,
                       void (*note)(const struct notice *notice), struct handler *next);
 
 /* Writes what is left. Call it after the journal's last flush. */

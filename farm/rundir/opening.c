@@ -43,16 +43,37 @@ static bool check_same_run(const struct visit *visit, struct notice *why)
     return true;
 }
 
-/* Results are not discarded in favour of a script that does not even start. */
-static bool check_job_starts(const struct run_request *request, struct error *error)
+struct trial {
+    struct direct_watcher watcher;
+    struct observer *observer;
+    bool stopped;
+};
+
+static bool watch_trial(struct direct_watcher *watcher, const char *reminder)
 {
+    struct trial *trial = (struct trial *)watcher;
+    if (reminder) {
+        struct notice notice = {0};
+        error_set(&notice.words, "%s", reminder);
+        trial->observer->note(&notice);
+    }
+    trial->stopped = !trial->observer->may_wait(trial->observer);
+    return !trial->stopped;
+}
+
+/* Results are not discarded in favour of a script that does not even start. */
+static bool check_job_starts(struct visit *visit, struct error *error)
+{
+    const struct run_request *request = visit->request;
+    struct trial trial = {{watch_trial}, request->plan.observer, false};
     const rankfarm_job *job = &request->plan.job;
     struct direct direct;
     const bool ok = direct_open(
         &direct,
         &(struct supervisor_options){job_program(request->job), request->threads, DETACHED},
         &(struct rules){.seed = job->seed, .memory = job->memory},
-        (struct bytes){job->setup.data, job->setup.size}, error);
+        (struct bytes){job->setup.data, job->setup.size}, &trial.watcher, error);
+    visit->stopped = trial.stopped;
     direct_close(&direct);
     return ok;
 }
@@ -79,7 +100,7 @@ static bool number_round(struct visit *visit, struct error *error)
 static bool retire_outputs(struct visit *visit, struct error *error)
 {
     const char *folder = visit->request->folder;
-    if (!is_resuming(visit) && visit->had_results && !check_job_starts(visit->request, error))
+    if (!is_resuming(visit) && visit->had_results && !check_job_starts(visit, error))
         return false;
     if (!admission_holds_claim(&visit->admission, error))
         return false;
@@ -115,6 +136,13 @@ static bool replace_files(struct visit *visit, struct error *error)
     return draft_publish(&visit->tasks, error);
 }
 
+static bool drop_rows(struct ledger *ledger, const struct buffer *indices, struct error *error)
+{
+    const uint32_t *rows = (const uint32_t *)indices->data;
+    const size_t count = indices->size / sizeof *rows;
+    return ledger_drop(ledger, rows, count, error) && checkpoint_drop_rows(ledger, rows, count, error);
+}
+
 /* In an order that leaves a folder that can be resumed, wherever it is cut off. Results are dropped
  * before the manifest accepts the script that is to replace them. */
 static bool begin_round(struct visit *visit, struct error *error)
@@ -125,9 +153,7 @@ static bool begin_round(struct visit *visit, struct error *error)
     const bool ok = visit_write_tasks(visit, error) &&
                     rerun_find_rows(tasks, request->rerun, request->rerun_count, &rows, error) &&
                     retire_outputs(visit, error) && visit_open_ledger(visit, tasks, error) &&
-                    (rows.size == 0 || !is_resuming(visit) ||
-                     ledger_drop(visit->run.ledger, (const uint32_t *)rows.data,
-                                 rows.size / sizeof(uint32_t), error)) &&
+                    (rows.size == 0 || !is_resuming(visit) || drop_rows(visit->run.ledger, &rows, error)) &&
                     replace_files(visit, error);
     buffer_free(&rows);
     return ok;

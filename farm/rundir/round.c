@@ -116,6 +116,13 @@ static bool take_source(struct task_sink *sink, struct bytes name, struct bytes 
            check(state, sourced_add(state->run, name, path, content, &state->latest));
 }
 
+static void remind(struct task_sink *sink, const char *words)
+{
+    struct notice notice = {0};
+    error_set(&notice.words, "%s", words);
+    state_of(sink)->plan->observer->note(&notice);
+}
+
 /* Other hosts must see all of this job's work by the time that its lease says it has none. */
 static bool flush(struct state *state)
 {
@@ -196,13 +203,14 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
         struct activity activity;
         struct checkpoints checkpoints;
         activity_open(&activity, run, plan->handlers);
-        checkpoints_open(&checkpoints, run, plan->observer->note, &activity.handler);
+        checkpoints_open(&checkpoints, run, team, plan->observer->note, &activity.handler);
         struct code_handler code =
             code_handler_open(run, plan->observer->note, &checkpoints.handler);
         state.source = (struct task_source){next_task, take_back};
         state.sink = (struct task_sink){.result = take_result,
                                         .output = take_output,
                                         .sourced = take_source,
+ .remind = remind,
                                         .pause = pause_round,
                                         .wake = plan->wake,
                                         .handlers = &code.handler};

@@ -2,23 +2,13 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "rundir/blocks.h"
-#include "rundir/files.h"
 #include "rundir/job_files.h"
+#include "rundir/leases/occupancy.h"
 
 enum { RUNNING_TASKS = 34 }; /* a kind of block */
-
-/* Generous, since a network file system shows a new file late, and clocks differ. */
-static const double oldest = 12 * RUNNING_RENEWAL;
-
-struct running_head {
-    uint64_t round;
-    double written; /* seconds since 1970 */
-};
 
 /* A failure costs only the view, and the journal's next write reports a full disk. */
 void running_file_write(const char *folder, const struct job_stamp *stamp, struct bytes tasks)
@@ -28,26 +18,21 @@ void running_file_write(const char *folder, const struct job_stamp *stamp, struc
         unlink(path.text);
         return;
     }
-    const struct running_head head = {stamp->round, clock_calendar()};
-    const struct bytes head_bytes = {(const uint8_t *)&head, sizeof head};
+    const struct bytes head_bytes = {(const uint8_t *)&stamp->round, sizeof stamp->round};
     struct buffer content = {0};
     struct error ignored;
     block_put_head(&content, RUNNING_TASKS, head_bytes, tasks);
     buffer_add_bytes(&content, head_bytes);
     buffer_add_bytes(&content, tasks);
-    if (!file_replace(path.text, buffer_bytes(&content), &ignored) &&
-        mkdir(path_join(folder, FILE_JOBS).text, 0777) == 0)
-        file_replace(path.text, buffer_bytes(&content), &ignored);
+    file_replace(path.text, buffer_bytes(&content), &ignored);
     buffer_free(&content);
 }
 
 static void read_tasks(const struct ledger *ledger, uint64_t round, struct cursor body,
                        struct buffer *tasks)
 {
-    struct running_head head;
     struct running_task task;
-    cursor_copy(&body, &head, sizeof head);
-    const bool fresh = head.round == round && clock_calendar() - head.written < oldest;
+    const bool fresh = cursor_word(&body) == round;
     while (fresh && body.left >= sizeof task) {
         cursor_copy(&body, &task, sizeof task);
         task.host[sizeof task.host - 1] = '\0';
@@ -86,7 +71,7 @@ void running_file_read_all(const struct ledger *ledger, uint64_t round, struct b
     for (const char *name = NULL; (name = file_next_name(&names, name));) {
         const uint64_t job = job_of_file(name, JOB_RUNNING);
         const int fd =
-            job ? open(job_file(ledger->folder.text, job, JOB_RUNNING).text, O_RDONLY | O_CLOEXEC)
+            job && occupancy_has_job(ledger->folder.text, job) ? open(job_file(ledger->folder.text, job, JOB_RUNNING).text, O_RDONLY | O_CLOEXEC)
                 : -1;
         struct block block;
         if (fd < 0)

@@ -8,9 +8,6 @@
 
 #define JOB_RUNNING ".running"
 
-/* A job writes its file at least this often, so that a killed job's file can be told by its age. */
-enum { RUNNING_RENEWAL = 5 };
-
 struct running_task {
     uint64_t task;
     uint64_t rank;

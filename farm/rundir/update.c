@@ -33,7 +33,7 @@ static enum run_status enter(struct visit *visit, struct team *team, int workers
         else
             joining = opening_prepare(visit, why) ? JOINING_READY : JOINING_REFUSED;
         if (joining == JOINING_REFUSED)
-            return RUN_REFUSED;
+            return visit->stopped ? RUN_STOPPED : RUN_REFUSED;
     }
     visit_discard_tasks(visit);
     const bool entered = team_enter(team, &visit->run, (uint64_t)workers,
@@ -100,6 +100,8 @@ static bool part(struct visit *visit, struct team *team, enum run_status status,
          !visit_open_ledger(visit, path_join(folder, FILE_TASKS).text, error)) ||
         !team_part(team, &writes, error))
         return false;
+    if (writes && visit->run.ledger->counts[TASK_OK] == visit->run.ledger->tasks)
+        file_remove_tree(path_join(folder, FILE_CHECKPOINTS).text); /* of rows that left the input, or tasks that ran twice */
     if (writes)
         return write_outputs(visit, status != RUN_REFUSED, started, error);
     if (status == RUN_DONE)

@@ -172,3 +172,35 @@ R
     [[ $output != *'Operation not permitted'* ]] || skip 'ptrace is not allowed here'
     says 'in fault_segfault'
 }
+
+# bats test_tags=any-mpi
+@test "a task that breaks R so that its error cannot be recorded is a crash" {
+    script <<'R'
+task <- function(i) {
+  if (i == 2) {
+    unlockBinding("conditionMessage", baseenv())
+    assign("conditionMessage", function(c) stop("broken"), baseenv())
+    stop("first")
+  }
+  i
+}
+R
+    numbers 3 >in.csv
+    run -1 rankfarm run s.R in.csv --retries 0 -j 1 -o out
+    [[ $(column out/status.csv status) == 'ok crash ok' ]]
+}
+
+# bats test_tags=any-mpi
+@test "a child that a task left running cannot crowd later tasks out of the log" {
+    script <<'R'
+task <- function(i) {
+  if (i == 1) system("yes flood &")
+  Sys.sleep(0.2)
+  cat("task", i, "\n")
+}
+R
+    numbers 4 >in.csv
+    rankfarm run s.R in.csv -j 1 -o out
+    [[ $(grep -cE '^\[([234])\] task \1' out/output.log) == 3 ]]
+    run ! grep -q '^\[[234]\] flood' out/output.log
+}

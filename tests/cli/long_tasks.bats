@@ -128,6 +128,33 @@ R
 }
 
 # bats test_tags=any-mpi
+@test "--rerun drops the checkpoints of its rows, and only those" {
+    walk_script 2
+    hold_at 5 2 -j 2
+    stop_job
+    rm steps
+    rankfarm run s.R in.csv -j 1 -o out --rerun i=2
+    [[ $(grep -c ^1: steps) == 5 && $(grep -c ^2: steps) == 10 ]]
+}
+
+# bats test_tags=any-mpi
+@test "a joined job goes on from the checkpoint of one that was killed, and status follows" {
+    walk_script 2
+    hold_at 4 1 -j 1
+    first=$job
+    await has_checkpoints 1
+    hold_at 4 2 -j 1 --join
+    kill -KILL -- -"$first"
+    wait "$first" || true
+    await status_is '[.running_tasks[].task] | index("2") != null'
+    rm hold-4
+    wait "$job"
+    rankfarm run s.R in.csv -j 1 -o out --join
+    cmp whole/results.csv out/results.csv
+    [[ $(grep -c ^1:1$ steps) == 1 && ! -e out/checkpoints ]]
+}
+
+# bats test_tags=any-mpi
 @test "only the latest checkpoint is kept, and a failed task keeps it for --retry-failed" {
     script <<'R'
 task <- function(i) {

@@ -99,8 +99,11 @@ int main(void)
     tasks_register(&guest);
     load_code();
     serving = true;
-    /* No handler sees a jump to the top level, so it is caught here. */
-    for (int vain = 0; !R_ToplevelExec(serve, NULL); vain = guest.in_task ? 0 : vain + 1) {
+    /* No handler sees a jump to the top level, so it is caught here. If R cannot even record that
+     * as a failure, the interpreter has crashed. */
+    uint64_t written = 0;
+    for (int vain = 0; !R_ToplevelExec(serve, NULL); written = guest.head) {
+        vain = guest.head == written ? vain + 1 : 0;
         if (vain > 1)
             return 1;
         last_exit = why_left[0] ? why_left : "R jumped to its top level";

@@ -1,6 +1,7 @@
 #include "jobs/function/stream_call.h"
 
 #include "base/container.h"
+#include "rundir/notice.h"
 
 /* No task is given out while the session is this far behind with its reading. */
 enum { MOST_UNREAD = 4 << 20 };
@@ -69,6 +70,13 @@ static bool send_output(struct task_sink *sink, uint64_t id, int rank, struct by
     return true;
 }
 
+static void send_reminder(struct task_sink *sink, const char *words)
+{
+    struct notice notice = {0};
+    error_set(&notice.words, "%s", words);
+    notice_put(session_link_say(call_of(sink)->link, POOL_NOTE, 0), &notice);
+}
+
 enum run_status stream_call_run(rankfarm_farm *farm, struct call *call, struct bytes setup,
                                 struct error *error)
 {
@@ -78,10 +86,11 @@ enum run_status stream_call_run(rankfarm_farm *farm, struct call *call, struct b
                                 .memory = given->memory,
                                 .retries = given->retries};
     const uint64_t reps = given->reps > 0 ? given->reps : 1;
-    struct stream stream = {{next_task},
+    struct stream stream = {{.next = next_task},
                             {.result = send_result,
                              .cancelled = send_cancelled,
                              .output = send_output,
+ .remind = send_reminder,
                              .wake = &call->link->events,
                              .handlers = &call->handler},
                             call,

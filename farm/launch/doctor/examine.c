@@ -151,6 +151,17 @@ static void ask_r(struct direct *direct, unsigned threads, json_t *findings)
     json_object_set_new(findings, "tasks", json_integer(right));
 }
 
+struct impatience {
+    struct direct_watcher watcher;
+    struct error words;
+};
+
+/* The doctor's set-up is tiny, so a slow start is itself the finding. */
+static bool until_reminded(struct direct_watcher *watcher, const char *reminder)
+{
+    return !reminder || error_set(&((struct impatience *)watcher)->words, "%s", reminder);
+}
+
 static void examine_r(json_t *findings, unsigned threads)
 {
     struct buffer setup = {0};
@@ -162,13 +173,14 @@ static void examine_r(json_t *findings, unsigned threads)
     const struct rules rules = {.timeout = TASK_SECONDS};
     struct direct direct;
     struct error error;
-    if (direct_open(&direct, &options, &rules, buffer_bytes(&setup), &error))
+    struct impatience impatience = {{until_reminded}, {""}};
+    if (direct_open(&direct, &options, &rules, buffer_bytes(&setup), &impatience.watcher, &error))
         ask_r(&direct, threads, findings);
     else
         doctor_add(findings, "problems",
                    "%s\n%sCheck that " BUILD_R_HOME "/bin/Rscript starts on this host, with the "
                    "modules that rankfarm was built with, and look at .Rprofile and .Renviron",
-                   error.text, buffer_text(&direct.output));
+                   impatience.words.text[0] ? impatience.words.text : error.text, buffer_text(&direct.output));
     direct_close(&direct);
     buffer_free(&setup);
 }

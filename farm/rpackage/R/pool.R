@@ -50,11 +50,15 @@ spawn_pool <- function(workers, threads) {
 }
 
 await_pool <- function(pool) {
-  pool$workers <- .Call(C_pool_await_ready, pool$handle)
-  if (is.null(pool$workers)) refuse_ended(pool$handle, "the pool could not start")
-  complaints <- .Call(C_pool_complaints, pool$handle)
-  if (nzchar(complaints)) message(complaints, appendLF = FALSE)
-  pool
+  repeat {
+    pool$workers <- .Call(C_pool_await_ready, pool$handle)
+    if (is.null(pool$workers)) refuse_ended(pool$handle, "the pool could not start")
+    complaints <- .Call(C_pool_complaints, pool$handle)
+    if (nzchar(complaints)) message(complaints, appendLF = FALSE)
+    if (pool$workers > 0L) {
+      return(pool)
+    }
+  }
 }
 
 refuse_ended <- function(handle, what) {

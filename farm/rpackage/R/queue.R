@@ -81,6 +81,7 @@ hear_queue <- function(queue, seconds) {
     none = Sys.sleep(0), # which lets Ctrl-C in
     progress = ,
     question = NULL,
+    note = give_notice(news$notice),
     gone = refuse_ended(queue$handle, "the workers have ended"),
     refuse_ended(queue$handle, paste("the workers have ended:", word_notice(news$notice)))
   )

@@ -246,11 +246,12 @@ bool pool_hear(struct pool *pool, double seconds)
     return true;
 }
 
-/* The number of workers, or NULL if the pool ended instead. */
+/* The number of workers, or NULL if the pool ended instead. It is 0 if the pool is so slow to start
+ * that the caller should show what it has said so far. */
 SEXP pool_await_ready(SEXP handle)
 {
     struct pool *pool = pool_of(handle);
-    while (pool->workers == 0) {
+    for (int steps = 0; pool->workers == 0 && steps < 110; steps++) {
         if (pool_hear(pool, 0.1))
             pool->workers = pool->head.number;
         if (pool->socket < 0)
