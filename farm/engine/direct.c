@@ -2,7 +2,8 @@
 
 enum news { NO_NEWS, GOT_RESULT, GOT_FAILURE };
 
-static enum news read_report(struct direct *direct, struct outcome *outcome, struct error *reminder, struct error *error)
+static enum news read_report(struct direct *direct, struct outcome *outcome, struct error *reminder,
+                             struct error *error)
 {
     struct cursor report = cursor_on(buffer_bytes(&direct->report));
     for (struct record record; record_read(&report, &record);) {
@@ -14,7 +15,8 @@ static enum news read_report(struct direct *direct, struct outcome *outcome, str
             supervisor_answer(direct->supervisor, question.serial, (struct bytes){0});
         if (record.kind == RECORD_NOTE && question_read(record.body, &question) &&
             question.topic == TOPIC_SLOW_START)
-            error_set(reminder, "still waiting for the interpreter, which %.*s", BYTES_ARGS(question.body));
+            error_set(reminder, "still waiting for the interpreter, which %.*s",
+                      BYTES_ARGS(question.body));
         cursor_count(&body);
         if (record.kind == RECORD_OUTPUT)
             buffer_add_bytes(&direct->output, cursor_take(&body, body.left));
@@ -47,7 +49,8 @@ static bool await(struct direct *direct, bool until_ready, struct outcome *outco
 }
 
 bool direct_open(struct direct *direct, const struct supervisor_options *options,
-                 const struct rules *rules, struct bytes setup, struct direct_watcher *watcher, struct error *error)
+                 const struct rules *rules, struct bytes setup, struct direct_watcher *watcher,
+                 struct error *error)
 {
     struct outcome none;
     *direct = (struct direct){watcher, supervisor_new(options), *rules, setup, {0}, {0}};

@@ -24,7 +24,8 @@ struct direct {
 /* Returns once the set-up has run. It is borrowed until direct_close, which is due either way.
  * `watcher` may be NULL. */
 bool direct_open(struct direct *direct, const struct supervisor_options *options,
-                 const struct rules *rules, struct bytes setup, struct direct_watcher *watcher, struct error *error);
+                 const struct rules *rules, struct bytes setup, struct direct_watcher *watcher,
+                 struct error *error);
 
 /* The outcome is valid until the next call. False only if no interpreter could be started. */
 bool direct_run(struct direct *direct, const struct task *task, struct outcome *outcome,

@@ -32,8 +32,8 @@ enum message_kind {
     MESSAGE_END, /* number: the job's status; body: its error */
     MESSAGE_CLOSE,
     /* To the master. */
-    MESSAGE_HELLO,  /* body: the host's name */
-    MESSAGE_REPORT, /* number: the job's */
+    MESSAGE_HELLO,   /* body: the host's name */
+    MESSAGE_REPORT,  /* number: the job's */
     MESSAGE_GAVE_UP, /* on a silent master, which may yet wake; body: the words for that */
     MESSAGE_GOODBYE,
 };

@@ -170,7 +170,8 @@ int launcher_run(const struct allocation *allocation, unsigned ranks, const char
     const int signals = signalfd(-1, &caught, SFD_CLOEXEC);
     const int listener = foreground_listen(FOREGROUND_MASTER);
     /* A rank 0 on another host never appears here. */
-    struct foreground foreground = {.socket = -1, .status = -1, .reminder_due = allocation->local ? 20 : INFINITY};
+    struct foreground foreground = {
+        .socket = -1, .status = -1, .reminder_due = allocation->local ? 20 : INFINITY};
     *begun = false;
     if (signals < 0 || listener < 0 || foreground_listen(FOREGROUND_OTHERS) < 0 ||
         (foreground.launcher = fork()) < 0)

@@ -87,7 +87,8 @@ bool world_start(struct error *error)
     if (launch.size == 1 && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMIX_RANK")) {
         /* Alone, Open MPI needs neither its daemon, which wants ssh, nor a search for fabrics. */
         setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-        /* All such ranks of a host would share one session folder, and remove it from under each other. */
+        /* All such ranks of a host would share one session folder, and remove it from under each
+         * other. */
         setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
         setenv("OMPI_MCA_pml", "ob1", 0);
         setenv("OMPI_MCA_btl", "self", 0);

@@ -219,11 +219,9 @@ static void take_pause(struct handler *handler, struct master *master)
 void checkpoints_open(struct checkpoints *checkpoints, const struct rundir *run, struct team *team,
                       void (*note)(const struct notice *notice), struct handler *next)
 {
-    *checkpoints = (struct checkpoints){{hear, see_result, take_pause, next},
-                                        run, team,
-                                        note,
-                                        .listed_at = -INFINITY,
-                                        .mutex = PTHREAD_MUTEX_INITIALIZER};
+    *checkpoints = (struct checkpoints){
+        {hear, see_result, take_pause, next}, run, team, note, .listed_at = -INFINITY,
+        .mutex = PTHREAD_MUTEX_INITIALIZER};
     if (!run->ledger->stamp.joined)
         checkpoint_remove_drafts(run->folder);
 }

@@ -140,7 +140,8 @@ static bool drop_rows(struct ledger *ledger, const struct buffer *indices, struc
 {
     const uint32_t *rows = (const uint32_t *)indices->data;
     const size_t count = indices->size / sizeof *rows;
-    return ledger_drop(ledger, rows, count, error) && checkpoint_drop_rows(ledger, rows, count, error);
+    return ledger_drop(ledger, rows, count, error) &&
+           checkpoint_drop_rows(ledger, rows, count, error);
 }
 
 /* In an order that leaves a folder that can be resumed, wherever it is cut off. Results are dropped
@@ -150,11 +151,12 @@ static bool begin_round(struct visit *visit, struct error *error)
     const struct run_request *request = visit->request;
     const char *tasks = visit->tasks.scratch.text;
     struct buffer rows = {0};
-    const bool ok = visit_write_tasks(visit, error) &&
-                    rerun_find_rows(tasks, request->rerun, request->rerun_count, &rows, error) &&
-                    retire_outputs(visit, error) && visit_open_ledger(visit, tasks, error) &&
-                    (rows.size == 0 || !is_resuming(visit) || drop_rows(visit->run.ledger, &rows, error)) &&
-                    replace_files(visit, error);
+    const bool ok =
+        visit_write_tasks(visit, error) &&
+        rerun_find_rows(tasks, request->rerun, request->rerun_count, &rows, error) &&
+        retire_outputs(visit, error) && visit_open_ledger(visit, tasks, error) &&
+        (rows.size == 0 || !is_resuming(visit) || drop_rows(visit->run.ledger, &rows, error)) &&
+        replace_files(visit, error);
     buffer_free(&rows);
     return ok;
 }

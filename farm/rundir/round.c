@@ -210,7 +210,7 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
         state.sink = (struct task_sink){.result = take_result,
                                         .output = take_output,
                                         .sourced = take_source,
- .remind = remind,
+                                        .remind = remind,
                                         .pause = pause_round,
                                         .wake = plan->wake,
                                         .handlers = &code.handler};

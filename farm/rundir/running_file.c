@@ -71,7 +71,8 @@ void running_file_read_all(const struct ledger *ledger, uint64_t round, struct b
     for (const char *name = NULL; (name = file_next_name(&names, name));) {
         const uint64_t job = job_of_file(name, JOB_RUNNING);
         const int fd =
-            job && occupancy_has_job(ledger->folder.text, job) ? open(job_file(ledger->folder.text, job, JOB_RUNNING).text, O_RDONLY | O_CLOEXEC)
+            job && occupancy_has_job(ledger->folder.text, job)
+                ? open(job_file(ledger->folder.text, job, JOB_RUNNING).text, O_RDONLY | O_CLOEXEC)
                 : -1;
         struct block block;
         if (fd < 0)

@@ -101,7 +101,8 @@ static bool part(struct visit *visit, struct team *team, enum run_status status,
         !team_part(team, &writes, error))
         return false;
     if (writes && visit->run.ledger->counts[TASK_OK] == visit->run.ledger->tasks)
-        file_remove_tree(path_join(folder, FILE_CHECKPOINTS).text); /* of rows that left the input, or tasks that ran twice */
+        file_remove_tree(path_join(folder, FILE_CHECKPOINTS)
+                             .text); /* of rows that left the input, or tasks that ran twice */
     if (writes)
         return write_outputs(visit, status != RUN_REFUSED, started, error);
     if (status == RUN_DONE)

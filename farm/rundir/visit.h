@@ -17,7 +17,7 @@ struct visit {
     bool has_tasks;
     json_t *before;   /* the manifest that was there, if any */
     bool had_results; /* or checkpoints */
-    bool stopped; /* by its observer, while it prepared the round */
+    bool stopped;     /* by its observer, while it prepared the round */
     struct job_stamp stamp;
     struct rundir run;
 };

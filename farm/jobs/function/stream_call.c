@@ -90,7 +90,7 @@ enum run_status stream_call_run(rankfarm_farm *farm, struct call *call, struct b
                             {.result = send_result,
                              .cancelled = send_cancelled,
                              .output = send_output,
- .remind = send_reminder,
+                             .remind = send_reminder,
                              .wake = &call->link->events,
                              .handlers = &call->handler},
                             call,

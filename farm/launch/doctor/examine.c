@@ -180,7 +180,8 @@ static void examine_r(json_t *findings, unsigned threads)
         doctor_add(findings, "problems",
                    "%s\n%sCheck that " BUILD_R_HOME "/bin/Rscript starts on this host, with the "
                    "modules that rankfarm was built with, and look at .Rprofile and .Renviron",
-                   impatience.words.text[0] ? impatience.words.text : error.text, buffer_text(&direct.output));
+                   impatience.words.text[0] ? impatience.words.text : error.text,
+                   buffer_text(&direct.output));
     direct_close(&direct);
     buffer_free(&setup);
 }
