@@ -46,17 +46,19 @@ serve_call <- function(request) {
   }
   started <- proc.time()
   reply <- tryCatch(
-    list(value = call_interruptibly(request$fun, request$arguments)),
+    list(value = interruptibly(
+      do.call(request$fun, request$arguments, quote = TRUE, envir = new.env(parent = globalenv()))
+    )),
     error = function(error) list(failure = conditionMessage(error)),
     interrupt = function(interrupt) list(failure = "the call was interrupted")
   )
   c(reply, list(time = unclass(proc.time() - started)))
 }
 
-call_interruptibly <- function(fun, arguments) {
+interruptibly <- function(code) {
   on.exit(routine("heed_interrupts", FALSE))
   routine("heed_interrupts", TRUE)
-  do.call(fun, arguments, quote = TRUE, envir = new.env(parent = globalenv()))
+  code
 }
 
 # The `expression` captures output and conditions itself, but leaves `immediate` ones to us.
@@ -70,5 +72,5 @@ serve_future <- function(request) {
       if (inherits(condition, "warning")) tryInvokeRestart("muffleWarning")
     }
   }
-  withCallingHandlers(eval(request$expression, globalenv()), condition = relay)
+  withCallingHandlers(interruptibly(eval(request$expression, globalenv())), condition = relay)
 }

@@ -96,6 +96,8 @@ enum run_status stream_call_run(rankfarm_farm *farm, struct call *call, struct b
                             call,
                             reps,
                             .rep = reps};
+    /* With its first rows at hand, a call starts on rank 0's worker, which answers soonest. */
+    call_gather(call);
     const enum run_status status =
         master_run(farm, &rules, setup, &stream.source, &stream.sink, error);
     return status == RUN_STOPPED && has_too_many_failures(call) ? RUN_FAILURES : status;

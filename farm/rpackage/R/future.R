@@ -149,7 +149,8 @@ launch_future <- function(backend, future, ...) {
 without_frames <- function(globals) {
   where <- attr(globals, "where")
   if (length(where) > 0L) {
-    where[vapply(where, function(env) is.environment(env) && is_local(env), NA)] <- list(baseenv())
+    is_kept <- function(env) is.null(env) || identical(env, globalenv()) || identical(env, emptyenv())
+    where[!vapply(where, is_kept, NA)] <- list(baseenv())
     attr(globals, "where") <- where
   }
   globals

@@ -33,6 +33,8 @@ crashed <- future(tools::pskill(Sys.getpid(), 11L))
 expect_error(value(crashed), "SIGSEGV", class = "FutureError")
 expect_true(resolved(crashed))
 expect_error(value(future(quit())), "quit\\(\\) was called", class = "FutureError")
+interrupted <- future(tools::pskill(Sys.getpid(), tools::SIGINT) + Sys.sleep(60))
+expect_error(value(interrupted), class = "FutureInterruptError")
 endless <- cancel(future(Sys.sleep(600)))
 expect_true(resolved(endless))
 expect_error(value(endless), class = "FutureInterruptError")
@@ -186,6 +188,11 @@ expect_identical(eval(formals(rankfarm)$workers), farm_workers())
 for (workers in list(0, NA_integer_, TRUE, NA_character_)) {
   expect_error(plan(rankfarm, workers = workers), "workers must be a whole number")
 }
+
+# The rest of a nested plan is the workers'.
+plan(list(tweak(rankfarm, workers = 1), tweak(rankfarm, workers = 2)))
+expect_silent(inner <- value(future(list(nbrOfWorkers(), inherits(plan(), "rankfarm")))))
+expect_identical(inner, list(2L, TRUE))
 
 # The settings that every back end has.
 expect_silent(plan(rankfarm, workers = 1, interrupts = FALSE, maxSizeOfObjects = 1000))
