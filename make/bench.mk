@@ -1,6 +1,6 @@
 # `make bench` needs an idle machine; docs/performance.md has the method.
 
-SIMULATOR = obj/tests/sim/simulator.o
+SIMULATOR = $(addprefix obj/tests/sim/,simulator.o joined.o late_folder.o)
 BENCH = PATH="$$PWD/bin:$$PATH" R_LIBS="$$PWD/lib/R/library$${R_LIBS:+:$$R_LIBS}" MPIEXEC='$(MPIEXEC)' \
         UCX_NET_DEVICES=lo OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo Rscript
 
@@ -27,4 +27,4 @@ bench-growth: all scale
 scale: obj/bench/scale.o $(SIMULATOR) obj/libcore.a
 	$(call show,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-unit/test_scheduler unit/test_open_runs: $(SIMULATOR)
+unit/test_scheduler unit/test_open_runs unit/test_leases: $(SIMULATOR)

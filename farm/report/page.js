@@ -57,4 +57,5 @@ fill(document.body, {}, [
     run.warnings.length > 0 && causeSection("Warnings", run.warnings, run.other_warnings),
     run.times.slowest.length > 0 ? timeSection() : html("h2.soft", "No task has finished yet."),
     run.timeline.lanes.length > 0 && timelineSection(),
+    run.jobs.some(({ joined }) => joined) && jobSection(),
 ]);

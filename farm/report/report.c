@@ -20,6 +20,7 @@ static const uint8_t drawing_script[] = {
 #include "farm/report/draw.js.inc"
 /* It uses the first. */
 #include "farm/report/chart.js.inc"
+#include "farm/report/jobs.js.inc"
 #include "farm/report/timeline.js.inc"
 #include "farm/report/times.js.inc"
 };

@@ -17,6 +17,15 @@
         (visit)->request->plan.observer->note(&plain);                                             \
     } while (0)
 
+/* A job that lost its claim has found no fault with the command. */
+static enum run_status failure_to_enter(struct visit *visit, struct error *error)
+{
+    if (visit->stopped)
+        return RUN_STOPPED;
+    return !visit->admission.claim || admission_holds_claim(&visit->admission, error) ? RUN_REFUSED
+                                                                                      : RUN_BROKEN;
+}
+
 /* RUN_DONE once this job is one of a round's team. */
 static enum run_status enter(struct visit *visit, struct team *team, int workers,
                              struct notice *why)
@@ -33,7 +42,7 @@ static enum run_status enter(struct visit *visit, struct team *team, int workers
         else
             joining = opening_prepare(visit, why) ? JOINING_READY : JOINING_REFUSED;
         if (joining == JOINING_REFUSED)
-            return visit->stopped ? RUN_STOPPED : RUN_REFUSED;
+            return failure_to_enter(visit, &why->words);
     }
     visit_discard_tasks(visit);
     const bool entered = team_enter(team, &visit->run, (uint64_t)workers,

@@ -66,6 +66,8 @@ has_single_bytes() {
     for name in a b c; do await has_lines $name.held 1; done
     run -0 rankfarm status out
     says 'on 4 workers'
+    says '3 jobs: 3 running'
+    says "running process ${pids[a]} on $(hostname) with 1 worker: 0 tasks"
     rm ./*.hold
     for name in a b c; do ends $name 0; done
     [[ $(cut -d' ' -f1 ran | sort -n) == "$(seq 40)" ]]
@@ -125,7 +127,12 @@ has_single_bytes() {
     await grep -q 'other jobs are still on out' b.log
     ends b 75
     [[ ! -e out/results.partial.csv ]]
+    run -0 rankfarm status out
+    says 'on 1 worker'
+    says '3 jobs: 1 running, 1 stopped, 1 lost'
     ends c 0
+    [[ $(rankfarm status out --json | jq -c '[.jobs[] | [.state, .joined, .tasks]]') == \
+        '[["lost",false,0],["stopped",true,0],["done",true,40]]' ]]
     [[ $(grep -c c ran) == 40 ]]
     has_single_bytes
 }
@@ -173,6 +180,21 @@ has_single_bytes() {
     cmp "$ROOT/tests/fixtures/format-1-results.csv" out/results.csv
 }
 
+@test "a run of format 2, which two jobs wrote, opens, replays and resumes" {
+    cp -r "$ROOT/tests/fixtures/format-2" out
+    cp out/script.R s.R
+    run -0 rankfarm status out
+    says '2 jobs: 1 stopped, 1 lost'
+    says '6 tasks: 3 ok, 0 failed, 3 pending'
+    run -0 rankfarm replay out 1
+    numbers 6 >in.csv
+    run -0 rankfarm run s.R in.csv -j 1 -o out
+    says 'resuming out: 3 of 6'
+    [[ $(grep -c ,node1, out/status.csv) == 3 && $(grep -c 'from step 0' out/output.log) == 6 ]]
+    [[ $(grep 'from step 1' out/output.log | cut -c2 | xargs) == '3 6' ]]
+    has_single_bytes
+}
+
 @test "forecasts are shared too" {
     Rscript -e 'set.seed(1)' -e 'd <- expand.grid(t = 1:60, s = 1:300)' \
         -e 'write.csv(cbind(d, y = round(rnorm(nrow(d), 50) + d[["t"]] %% 12, 2)), "sales.csv", row.names = FALSE)'
@@ -204,4 +226,8 @@ R
     ends b 0
     cmp a.csv b.csv
     [[ $(wc -l <a.csv) == 41 && $(wc -l <ran) == 40 ]]
+}
+
+@test "chaos: killing, suspending and starting joined jobs at random changes no byte" {
+    "$ROOT/tests/chaos" --joined 3
 }

@@ -248,3 +248,10 @@ busy_share() {
     says "in which no job was on the run"
     [[ $(js 'return run.timeline.lanes.map((lane) => lane.present.at(-1)).join()') == 100,0,0 ]]
 }
+
+@test "the jobs of a joined run are listed" {
+    cp -r "$ROOT/tests/fixtures/format-2" out
+    look
+    says "2 jobs worked on this run. A lost job was killed"
+    [[ $output =~ node1[[:space:]]+[0-9]+[[:space:]]+stopped[[:space:]]+1[[:space:]] ]]
+}

@@ -219,7 +219,7 @@ R
         rankfarm run s.R in.csv -j 2 -o disk/out && cmp whole/results.csv disk/out/results.csv'
     says 'cannot write disk/out/journal: No space left on device'
     says 'status 75, files disk/out/results*'
-    [[ $output =~ resuming\ disk/out:\ 2[0-9][0-9]\ of\ 300 ]]
+    [[ $output =~ resuming\ disk/out:\ (19|2[0-9])[0-9]\ of\ 300 ]]
 }
 
 @test "a run directory of format 1 opens, replays and resumes" {

@@ -117,3 +117,22 @@ EOF
     scenario_in with-slurm
     cmp one/results.csv two/results.csv
 }
+
+@test "the elements of an array share a run, and the others finish it when one is cancelled" {
+    gated_tasks
+    scenario() {
+        job=$(rankfarm submit slurm --array 3 --ranks 1 --requeue -- run gated.R tasks.csv -o out)
+        all_wait() { [[ $(compgen -G 'waiting-*' | wc -l) == 3 ]]; }
+        await all_wait 2>/dev/null || await all_wait 2>/dev/null
+        rankfarm status out | grep '3 jobs: 3 running'
+        scancel "${job}_2"
+        await has_left "${job}_2" 2>/dev/null
+        touch open
+        ends_with "${job}_1" 0
+        ends_with "${job}_3" 0
+        scontrol show job "${job}_2" | grep JobState=CANCELLED
+    }
+    scenario_in with-slurm
+    diff expected.csv out/results.csv
+    [[ $(sort ran | xargs) == '1 2 3 4 5 6 7 8' ]]
+}

@@ -30,7 +30,7 @@ teardown() {
     status_is '[.failures[] | [.count, .task]] == [[3, "3"], [1, "1"]] and .damage == null'
     [[ $(find out -printf '%p %s %T@\n') == "$before" ]]
 
-    printf XXXX | dd of=out/journal bs=1 seek=$(($(stat -c %s out/journal) - 8)) conv=notrunc
+    printf XXXX | dd of=out/journal bs=1 seek="$(grep -abo 'by three' out/journal | sed -n '$s/:.*//p')" conv=notrunc
     run -0 rankfarm status out
     says "out/journal is damaged"
     says "resumes"

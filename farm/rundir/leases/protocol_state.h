@@ -26,8 +26,9 @@ struct protocol {
     struct buffer answers;
     struct ask ask; /* its own; `to` is 0 if there is none */
     bool asked_idle;
-    bool refused;    /* by a working job, since it became idle */
-    double deserted; /* since when no job has been working, or NaN */
+    bool refused;      /* by a working job, since it became idle */
+    double deserted;   /* since when no job has been working, or NaN */
+    double next_check; /* of the journals, while it is idle */
 
     bool looking;
     struct buffer steps;

@@ -8,6 +8,9 @@
 /* The wait, in seconds, for results and leases that do not show yet. */
 static const double late_writes = 2;
 
+/* An idle job reads at most so many journals a second to see whether the run is complete. */
+static const double journals_a_second = 10;
+
 /* A job reads at least so many leases in vain before it goes. */
 enum { LEAST_SAMPLE = 12 };
 
@@ -77,6 +80,7 @@ static const struct peer_view *choose_giver(const struct protocol *protocol)
 struct overview {
     const struct peer_view *working; /* of those that seem to be, the one that was read last */
     bool any_silent;                 /* of those */
+    bool any_busy;                   /* of those, by a current reading */
     bool any_lower;                  /* idle, with a lower id */
     size_t current;                  /* readings */
     double oldest;                   /* reading */
@@ -91,6 +95,7 @@ static struct overview survey(const struct protocol *protocol)
         if (working && (!all.working || peer->moved > all.working->moved))
             all.working = peer;
         all.any_silent |= working && (peer->silence > SUSPECT_SECONDS || peer->evicted);
+        all.any_busy |= working && is_current(protocol, peer);
         all.any_lower |= peer->state == LEASE_IDLE && peer->job < protocol->setup.job;
         all.current += is_current(protocol, peer);
         all.oldest = fmin(all.oldest, peer->read);
@@ -107,17 +112,28 @@ static void ask_of(struct protocol *protocol, const struct peer_view *giver)
     protocol_add_step(protocol, (struct step){STEP_ASK, .ask = protocol->ask});
 }
 
+static void check_completion(struct protocol *protocol)
+{
+    if (protocol->now < protocol->next_check)
+        return;
+    protocol->next_check = protocol->now + (double)protocol->peers.count / journals_a_second;
+    seeking_refresh(protocol);
+}
+
 static void act_idle(struct protocol *protocol)
 {
     const struct overview all = survey(protocol);
     if (!all.working) {
         if (isnan(protocol->deserted))
             protocol->deserted = protocol->stirred = protocol->now;
-        seeking_refresh(protocol);
+        check_completion(protocol);
         return;
     }
     protocol->deserted = NAN;
     const bool sampled = all.current >= LEAST_SAMPLE || all.current == protocol->peers.count;
+    /* Among many jobs, it would take long to read every lease again. */
+    if (sampled && !all.any_busy)
+        check_completion(protocol);
     if (!protocol->refused && !all.working->evicted)
         ask_of(protocol, all.working);
     else if (!all.any_silent && sampled && !protocol->setup.stays)

@@ -85,6 +85,7 @@ void protocol_enter(struct protocol *protocol, enum protocol_state state)
     if (state == PROTOCOL_WORKING) {
         protocol->asked_idle = protocol->refused = false;
         protocol->deserted = NAN;
+        protocol->next_check = protocol->now;
         protocol->last_progress = protocol->now;
     } else if (state == PROTOCOL_IDLE) {
         share_clear(&protocol->share);
