@@ -98,11 +98,16 @@ plan_call <- function(fun, setup, takers, unmatched, group, with_rep) {
   names(symbols) <- takers
   columns <- if (setup$group) 0L else length(setup$fields)
   frame <- frame_for("task", fun)
-  for (i in seq_along(setup$set)) {
+  quotable <- which(lengths(setup$written) > 0L) # from an R session; they are passed as `...`
+  if (length(quotable) > 0L) {
+    values <- `names<-`(setup$set[quotable], takers[columns + quotable])
+    frame <- frame_with_dots(values, setup$written[quotable], frame)
+  }
+  for (i in setdiff(seq_along(setup$set), quotable)) {
     assign(as.character(symbols[[columns + i]]), setup$set[[i]], frame)
   }
   variables <- symbols[seq_len(columns)]
-  passed <- symbols[!is.na(takers)]
+  passed <- symbols[!is.na(takers) & !seq_along(takers) %in% (columns + quotable)]
   if (setup$group) {
     passed <- c(list(as.name(c(group, ".group")[[1L]])), passed)
     variables <- c(vector("list", length(setup$fields) - 1L), passed[1L])
@@ -111,7 +116,7 @@ plan_call <- function(fun, setup, takers, unmatched, group, with_rep) {
   shadowed <- Filter(function(name) any(startsWith(name, takers), na.rm = TRUE), unmatched)
   empty <- rep(as.list(formals(function(none) NULL)), length(shadowed))
   names(empty) <- shadowed
-  call <- as.call(c(quote(task), passed, empty))
+  call <- as.call(c(quote(task), passed, empty, if (length(quotable) > 0L) quote(...)))
   rep <- if (with_rep) symbols[[length(symbols)]]
   new_plan(call, frame, variables, rep = rep, forced = length(passed), fun = fun)
 }

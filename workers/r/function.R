@@ -2,8 +2,8 @@
 #
 # The set-up has:
 #   session   for adopt_session()
-#   payload   `fun`, its `arguments`, and the `globals`, `frames` and `methods` of variables.R. They
-#             are serialised apart, since reading them may load packages
+#   payload   `fun`, its `arguments` and how they were `written`, and the `globals`, `frames` and
+#             `methods` of variables.R. They are serialised apart, since reading them may load packages
 #   init      the set-up of the pool's init, for run_init()
 #   exports   a parcel for each object that stays from call to call
 #   absent    the names of the session's other globals
@@ -12,15 +12,11 @@
 #   fields    if tasks are a table's rows or groups, as for plan_table(); `levels` then has an empty
 #             factor for each column that travels as text
 
-frame_with_dots <- function(...) environment()
-
-plan_elements <- function(fun, arguments) {
-  dots <- length(arguments) > 0L
-  frame <- if (dots) do.call(frame_with_dots, arguments, quote = TRUE) else frame_with_dots()
-  parent.env(frame) <- globalenv()
-  frame$FUN <- fun # nolint: object_name_linter.
-  call <- if (dots) quote(FUN(x, ...)) else quote(FUN(x))
-  new_plan(call, frame, list(quote(x)), forced = 1L, fun = fun)
+# The call and its frame are those of lapply(), since substitute() and parent.frame() can see them.
+plan_elements <- function(payload) {
+  frame <- frame_with_dots(payload$arguments, payload$written, .BaseNamespaceEnv)
+  list2env(list(FUN = payload$fun, i = 1L), frame)
+  new_plan(quote(FUN(X[[i]], ...)), frame, quote(X), forced = 1L, fun = payload$fun)
 }
 
 as_factor_like <- function(text, like) `attributes<-`(match(text, levels(like)), attributes(like))
@@ -72,9 +68,10 @@ plan_function <- function(setup) {
   collect_mappings()
   define_variables(payload)
   if (is.null(setup$fields)) {
-    return(plan_elements(payload$fun, payload$arguments))
+    return(plan_elements(payload))
   }
   setup$set <- payload$arguments
+  setup$written <- payload$written
   words <- list(where = "", fun = "FUN", whose = "FUN", set = "`...`", by = "farm_by()")
   plan <- plan_table(payload$fun, setup, words)
   plan$call <- with_factors(plan, setup$levels, setup$group)

@@ -94,6 +94,11 @@ open_payload <- function(parcel) {
 join_frame <- function(frame, parts) {
   parent.env(frame) <- parts$parent
   list2env(parts$values, frame)
+  for (name in names(parts$written)) {
+    written <- parts$written[[name]]
+    home <- promise_home(written, parts$values[[name]])
+    do.call(delayedAssign, list(name, written$code, home, frame))
+  }
   if (!is.null(parts$dots)) frame[["..."]] <- parts$dots[[1L]]
   for (name in names(parts$active)) makeActiveBinding(name, parts$active[[name]], frame)
   for (name in parts$absent) add_local_stand_in(name, frame)

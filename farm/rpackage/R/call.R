@@ -3,6 +3,7 @@
 # Runs a `job` and returns what `collect(run)` makes of the open run. With a `collector` and no run
 # directory, results go into that as they come, and `collect` is not called. A job has:
 #   fun, arguments  what workers call, and with what beside a task's own fields
+#   written         how the arguments were written, as promises.R has it
 #   caller          where `export` names are looked up
 #   table           for tasks_send() in C
 #   labels          the names of its rows, or NULL

@@ -53,7 +53,9 @@ do_rankfarm <- function(obj, expr, envir, pool) {
     values[nzchar(names(values)) & !duplicated(names(values))]
   })
   variables <- unique(unlist(lapply(iterations, names)))
-  iterate <- function(values, body) do.call(body, values, quote = TRUE)
+  iterate <- function(values, body) {
+    do.call(body, lapply(values, function(x) if (is.language(x)) call("quote", x) else x))
+  }
   environment(iterate) <- baseenv()
   body <- loop_function(expr, variables, envir)
   collector <- map_items(iterations, iterate, list(body = body), envir, request, list(

@@ -31,15 +31,21 @@ goes_whole <- function(frame, needs) {
 split_frame <- function(frame, needs) {
   names <- setdiff(names(frame), c("...", needs$withheld))
   active <- names[vapply(names, bindingIsActive, NA, frame)]
-  values <- sendable(taken_from(frame, needs))
+  taken <- taken_from(frame, needs)
+  values <- sendable(taken)
   values <- values[!names(values) %in% c("...", active)]
+  named <- intersect(setdiff(names, active), c(names(values), attr(taken, "failed")))
+  written <- Filter(length, sapply(named, simplify = FALSE, function(name) {
+    written_variable(name, frame, name %in% names(values))
+  }))
   for (name in setdiff(names, c(active, names(values)))) {
     # Of an argument this gives the code, and only a task's use of it should run that.
     found <- list(do.call(substitute, list(as.name(name), frame)))
     if (!is.language(found[[1L]]) && is_light(found, needs$frames)) values[name] <- found
   }
   list(
-    parent = parent.env(frame), values = values, absent = setdiff(names, c(active, names(values))),
+    parent = parent.env(frame), values = values, written = written,
+    absent = setdiff(names, c(active, names(values), names(written))),
     active = sapply(active, activeBindingFunction, frame, simplify = FALSE),
     dots = if ("..." %in% names(frame)) list(frame[["..."]])
   )

@@ -5,10 +5,10 @@ farm_lapply <- function(X, FUN, ..., workers = NULL, threads = 1, pool = NULL, s
                         fresh = FALSE, keep_results = FALSE, retry_failed = FALSE, export = NULL,
                         packages = NULL, progress = interactive(), join = FALSE) {
   # nolint end
-  job <- verb_job(match.fun(FUN), list(...))
+  job <- verb_job(match.fun(FUN))
   items <- if (!is.vector(X) || is.object(X)) as.list(X) else X
   request <- read_request(environment())
-  collector <- map_items(items, job$fun, job$arguments, job$caller, request)
+  collector <- map_items(items, job$fun, job$arguments, job$caller, request, job["written"])
   if (is.null(collector$failures) && collector$warned[[1L]] == 0) {
     return(`names<-`(collector$values, names(items)))
   }

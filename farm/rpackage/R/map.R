@@ -9,7 +9,7 @@ farm_map <- function(X, FUN, ..., reps = NULL, key = NULL, workers = NULL, threa
                      seed_by = NULL, rerun = NULL, failures = "omit") {
   # nolint end
   columns <- columns_of(X)
-  job <- table_job(verb_job(match.fun(FUN), list(...)), columns)
+  job <- table_job(verb_job(match.fun(FUN)), columns)
   naming <- pick_columns(columns, key, "key")
   fields <- lapply(columns, as_field)
   if (length(naming) == 0L) {
@@ -39,7 +39,7 @@ farm_by <- function(X, by, FUN, ..., order = NULL, reps = NULL, workers = NULL, 
                     join = FALSE, seed_by = NULL, rerun = NULL, failures = "omit") {
   # nolint end
   columns <- columns_of(X)
-  job <- table_job(verb_job(match.fun(FUN), list(...)), columns)
+  job <- table_job(verb_job(match.fun(FUN)), columns)
   naming <- pick_columns(columns, by, "by")
   if (length(naming) == 0L) refuse("by must name at least one column")
   sorting <- pick_columns(columns, order, "order")

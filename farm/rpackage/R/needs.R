@@ -119,21 +119,23 @@ take_named <- function(name, value, taken, needs, sure) {
 # only if a task uses it.
 read_variable <- function(name, home) {
   if (name == "...") {
-    return(list(eval(quote(list(...)), home)))
+    return(list(stats::setNames(lapply(try_dots(home), `[[`, 1L), names(dots_codes(home)))))
   }
-  if (is_local(home)) tryCatch(list(get(name, home)), error = function(e) NULL) else list(home[[name]])
+  try_value(get(name, home))
 }
 
 # Returns whether the variable is a function. A name that is only `called` means nothing else.
 take_variable <- function(name, home, needs, called) {
   taken <- if (is_local(home)) taken_from(home, needs) else needs$globals
   if (exists(name, taken, inherits = FALSE)) {
-    return(name == "..." || is.function(tryCatch(home[[name]], error = function(e) NULL)))
+    return(name == "..." || is.function(try_value(home[[name]])[[1L]]))
   }
   taken[[name]] <- NULL # a mark, for functions that call each other
   found <- read_variable(name, home)
   if (is.null(found)) {
     attr(taken, "left_out") <- c(attr(taken, "left_out"), name)
+    attr(taken, "failed") <- c(attr(taken, "failed"), name)
+    if (is_local(home)) take_written(written_variable(name, home, FALSE), needs)
   } else {
     sure <- needs$sure && (!called || is.function(found[[1L]]))
     take_named(name, found[[1L]], taken, needs, sure)
@@ -179,7 +181,7 @@ new_needs <- function(record, withheld = NULL, sent = NULL) {
 
 # Adds what no code names outright: methods, and the further names of names_used_by().
 take_implied <- function(needs) {
-  if (length(needs$names) + length(needs$classes) == 0L) {
+  if (length(needs$names) + length(needs$classes) + length(needs$further) == 0L) {
     return()
   }
   needs$sure <- FALSE
@@ -227,6 +229,7 @@ find_needs <- function(job, export, record) {
       paste("the argument", if (isTRUE(nzchar(name))) name else i), needs
     ))
   }
+  for (written in job$written) take_written(written, needs)
   refuse_unsendable(take_contents(job$table$columns, needs), "a task's input", needs)
   for (name in export) take_export(name, job, needs)
   take_pool_exports(needs)

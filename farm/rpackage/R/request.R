@@ -12,12 +12,13 @@ newer_arguments <- c("join", "seed_by", "rerun", "failures")
 
 # The start of a job, for the verb that calls this. A FUN that has an argument of a newer name
 # still gets its value, and the verb then has its default.
-verb_job <- function(fun, arguments, verb = sys.parent(), caller = parent.frame(2L)) {
-  job <- list(fun = fun, arguments = arguments, caller = caller)
+verb_job <- function(fun, verb = sys.parent(), caller = parent.frame(2L)) {
+  frame <- sys.frame(verb)
+  job <- c(list(fun = fun, caller = caller), read_dots(frame))
   for (name in newer_arguments[newer_arguments %in% names(formals(fun))]) {
-    frame <- sys.frame(verb)
     if (name %in% names(frame) && !eval(call("missing", as.name(name)), frame)) {
       job$arguments[name] <- list(frame[[name]])
+      length(job$written) <- length(job$arguments)
       frame[[name]] <- formals(sys.function(verb))[[name]]
     }
   }
