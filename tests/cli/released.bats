@@ -6,9 +6,11 @@ load helpers
 
 FIXTURES=$ROOT/tests/fixtures/format-1-jobs
 
-# keeps_promise NAME TASK: both of the job's folders report, replay, read and resume.
+# keeps_promise NAME TASK [SAME]: both of the job's folders report, replay, read and resume. Recorded
+# results keep their bytes. Those that are computed now agree by the R function SAME, and if that is
+# not given, in their bytes too.
 keeps_promise() {
-    local state recorded
+    local state recorded file
     for state in half finished; do
         cp -r "$FIXTURES/$1-$state" "$state"
         recorded=$(grep -c ,node1, "$state/status.csv")
@@ -18,14 +20,18 @@ keeps_promise() {
         run -0 rankfarm replay "$state" "$2"
         run -0 "$FIXTURES/job" "$1" "$state"
         diff <(grep ,node1, "$FIXTURES/$1-$state/status.csv") <(grep ,node1, "$state/status.csv")
-        for file in "$FIXTURES/$1-finished"/{results,scores}.csv; do
-            [[ ! -e $file ]] || cmp "$file" "$state/${file##*/}"
-        done
     done
-    Rscript -e 'library(rankfarm); old <- commandArgs(TRUE)' \
+    file=$FIXTURES/$1-half/results.partial.csv
+    cmp -n "$(stat -c %s "$file")" "$file" half/results.csv
+    for file in "$FIXTURES/$1-finished"/{results,scores}.csv; do
+        [[ -e $file ]] || continue
+        cmp "$file" "finished/${file##*/}"
+        [[ ${3-} ]] || cmp "$file" "half/${file##*/}"
+    done
+    Rscript -e "library(rankfarm); old <- commandArgs(TRUE); same <- ${3:-identical}" \
         -e 'stopifnot(nrow(farm_read(old)) == nrow(read.csv("half/results.csv")))' \
-        -e 'stopifnot(identical(farm_read(old), farm_read("half")))' \
-        -e 'stopifnot(identical(farm_values(old), farm_values("half")))' "$FIXTURES/$1-finished"
+        -e 'stopifnot(same(farm_read(old), farm_read("half")))' \
+        -e 'stopifnot(same(farm_values(old), farm_values("half")))' "$FIXTURES/$1-finished"
 }
 
 @test "a compiled forecast with a holdout" {
@@ -33,7 +39,8 @@ keeps_promise() {
 }
 
 @test "a forecast by R's ets" {
-    keeps_promise ets gas
+    # The last digits of R's own fit depend on the processor.
+    keeps_promise ets gas all.equal
 }
 
 @test "a call of farm_lapply" {
