@@ -6,7 +6,9 @@
 state <- new.env()
 state$silent <- FALSE # whether errors and warnings stay out of the output
 
-routine <- function(name, ...) .Call(name, ..., PACKAGE = "(embedding)")
+routines <- list2env(lapply(getDLLRegisteredRoutines("(embedding)")$.Call, `[[`, "address"))
+
+routine <- function(name, ...) .Call(routines[[name]], ...)
 
 # Each task is `call`, evaluated in `frame` after its fields have been assigned there.
 #   variables  for each field a name, or NULL to pass it over; or one name for a list of all fields

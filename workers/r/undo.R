@@ -20,7 +20,8 @@ set_variables <- function(values) {
 }
 
 # For each kind, the functions of base that change it, what to `read` before that, and how to
-# `write` it back. Time limits come first, since they could interrupt the rest.
+# `write` it back. A call that merely looks is told apart by `when`. Time limits come first, since
+# they could interrupt the rest.
 undoable <- list(
   time_limits = list(
     changers = c("setTimeLimit", "setSessionTimeLimit"),
@@ -59,7 +60,7 @@ undoable <- list(
     changers = "Sys.umask", read = function() Sys.umask(), write = function(mask) Sys.umask(mask)
   ),
   library_paths = list(
-    changers = ".libPaths",
+    changers = ".libPaths", when = quote(!missing(new)),
     read = function() .libPaths(),
     write = function(before) {
       if (!identical(before, .libPaths())) .libPaths(before, include.site = FALSE)
@@ -87,7 +88,9 @@ note_undoable <- function(kind) {
 
 watch_undoable <- function() {
   for (kind in names(undoable)) {
-    for (name in undoable[[kind]]$changers) prepend_to_base(name, as.call(list(note_undoable, kind)))
+    note <- as.call(list(note_undoable, kind))
+    if (!is.null(undoable[[kind]]$when)) note <- call("if", undoable[[kind]]$when, note)
+    for (name in undoable[[kind]]$changers) prepend_to_base(name, note)
   }
 }
 
