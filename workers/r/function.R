@@ -2,8 +2,9 @@
 #
 # The set-up has:
 #   session   for adopt_session()
-#   payload   `fun`, its `arguments` and how they were `written`, and the `globals`, `frames` and
-#             `methods` of variables.R. They are serialised apart, since reading them may load packages
+#   payload   `fun`, its `arguments` and how they were `written`, the `options` that hold code, and the
+#             `globals`, `frames` and `methods` of variables.R. They are serialised apart,
+#             since reading them may load packages
 #   init      the set-up of the pool's init, for run_init()
 #   exports   a parcel for each object that stays from call to call
 #   absent    the names of the session's other globals
@@ -67,6 +68,11 @@ plan_function <- function(setup) {
   state$plan <- NULL # the last call's, with its arguments
   collect_mappings()
   define_variables(payload)
+  if (!is.null(payload$options)) {
+    replace_options(payload$options)
+    state$adopted <- NULL
+    state$unchanged <- FALSE
+  }
   if (is.null(setup$fields)) {
     return(plan_elements(payload))
   }

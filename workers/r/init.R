@@ -1,6 +1,17 @@
 # A pool's init: a function job that an interpreter runs once, before its first call. What it leaves
 # behind is what each call then starts from.
 
+# Defaults that a package has made are in `state$options`, and are not the init's choice.
+keep_init_options <- function(before) {
+  state$init_options <- Filter(function(name) {
+    value <- getOption(name)
+    !identical(value, before[[name]]) &&
+      (name %in% names(before) || !identical(value, state$options[[name]]))
+  }, names(.Options))
+  replaced <- state$replaced_options
+  state$replaced_options <- replaced[!names(replaced) %in% state$init_options]
+}
+
 run_init <- function(setup) {
   state$place <- "init failed: "
   init <- plan_function(setup)$fun
@@ -11,7 +22,9 @@ run_init <- function(setup) {
   set.seed(0L, "L'Ecuyer-CMRG", "Inversion", "Rejection")
   note_frame <- function() state$init_frame <- parent.frame()
   body(init) <- call("{", as.call(list(note_frame)), body(init))
+  before <- as.list(.Options)
   init()
+  keep_init_options(before)
   sourced <- Filter(is_users_file, names(state$sourced))
   routine("ask_session", list(kind = "init_sources", contents = lapply(sourced, content_of)), FALSE)
   locals <- setdiff(names(state$init_frame), names(formals(init)))

@@ -1,9 +1,11 @@
 # The packages and settings of the session that sent a job:
 #   libraries, folder, time_zone, locale, options
+#   all_options           serialised; those that a pool's init has set keep its values
+#   variables             of the process's environment, which have changed since the pool started
 #   packages, namespaces  those that the job is known to need attached, and loaded
 #   loaded                serialised: the `versions` of all that the session has loaded, the
 #                         `libraries` of those that the library paths do not lead to, the order in
-#                         which they were `attached`, and their `exports`
+#                         which they were `attached`, their `exports`, and their `methods`
 
 version_of <- function(package) getNamespaceVersion(package)[[1L]]
 
@@ -55,19 +57,6 @@ load_from_libraries <- function(libraries) {
   }
 }
 
-exported_value <- function(package, name) {
-  getExportedValue(keeping_seed(load_package(package)), name)
-}
-
-# A package that no code names costs no loading until a task uses it, yet masks what it masks in the
-# session.
-attach_stand_in <- function(package, exports) {
-  env <- attach(NULL, name = paste0("rankfarm:", package))
-  for (name in exports) {
-    do.call(delayedAssign, list(name, as.call(list(exported_value, package, name)), baseenv(), env))
-  }
-}
-
 # A package from an earlier call could mask one of this call's functions.
 detach_others <- function() {
   for (name in setdiff(search(), state$first_search)) {
@@ -78,7 +67,10 @@ detach_others <- function() {
 adopt_packages <- function(session) {
   loaded <- if (!is.null(session$loaded)) unserialize(session$loaded)
   detach_others()
+  if (is.null(state$lazy_methods)) watch_packages()
+  drop_lazy_methods(names(state$lazy_methods))
   state$versions <- loaded$versions
+  state$attached_names <- loaded$exports
   load_from_libraries(loaded$libraries)
   for (package in union(loaded$attached, session$packages)) {
     if (package %in% session$packages) {
@@ -89,6 +81,20 @@ adopt_packages <- function(session) {
   }
   for (package in session$namespaces) load_package(package)
   check_versions()
+  add_lazy_methods(loaded$methods)
+}
+
+# They are put back before the next session's are adopted.
+replace_options <- function(values) {
+  before <- options(as.list(values))
+  first <- !names(before) %in% names(state$replaced_options)
+  if (length(values) > 0L) state$replaced_options <- c(state$replaced_options, before[first])
+}
+
+adopt_variables <- function(values) {
+  if (!is.null(state$replaced_variables)) set_variables(state$replaced_variables)
+  state$replaced_variables <- if (!is.null(values)) Sys.getenv(names(values), NA, names = TRUE)
+  if (!is.null(values)) set_variables(values)
 }
 
 remark_to_session <- function(words) {
@@ -117,8 +123,12 @@ adopt_session <- function(session) {
   }
   options(state$replaced_options)
   state$replaced_options <- NULL
+  adopt_variables(session$variables)
+  all <- if (!is.null(session$all_options)) unserialize(session$all_options)
+  all <- all[!names(all) %in% state$init_options]
+  replace_options(all) # for packages that read them as they load
   adopt_packages(session)
-  state$replaced_options <- options(session$options)
+  replace_options(c(all[!names(all) %in% names(session$options)], session$options))
   options(rankfarm.fetch = fetch_local)
   state$adopted <- list(session, surroundings())
   TRUE

@@ -93,7 +93,7 @@ analyse <- function(formals, body) {
     names = used, strings = setdiff(strings, used), further = further[!grepl(dots, further)],
     called = setdiff(scoped$functions, scoped$variables), compiled = holds_address(body),
     qualifiers = if (any(c("::", ":::") %in% symbols)) qualifiers_in(body),
-    options = if (any(c("getOption", "options") %in% symbols)) texts
+    options = if (any(c("getOption", "options", "Sys.getenv") %in% symbols)) texts
   )
 }
 
@@ -109,7 +109,7 @@ qualifiers_in <- function(code) {
 #               function's argument of the same name
 #   called      those that stand only at the head of a call
 #   qualifiers  the packages before `::`
-#   options     strings that may name an option
+#   options     strings that may name an option or an environment variable
 #   compiled    whether it calls a routine by its address
 names_used_by <- function(fun) {
   code <- list(formals(fun), body(fun))

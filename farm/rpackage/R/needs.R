@@ -195,6 +195,7 @@ take_implied <- function(needs) {
     needs$further <- NULL
     for (pair in further) take_names(pair[[1L]], pair[[2L]], needs)
     take_global_methods(needs)
+    take_coded_options(needs)
     if (is.null(needs$further)) break
   }
   if (length(needs$names) > met || "package:methods" %in% needs$attached) {

@@ -26,6 +26,16 @@ unusual_libraries <- function(paths) {
   vapply(paths[in_import_order(unusual)], dirname, "")
 }
 
+# Of the declared `methods`, those that other packages add to the generics that every R has.
+added_methods <- function(methods, usual) {
+  homes <- rep(NA_character_, length(methods$name))
+  for (home in intersect(c("base", "stats", "utils", "graphics"), loadedNamespaces())) {
+    homes[methods$name %in% names(asNamespace(home)$.__S3MethodsTable__.)] <- home
+  }
+  added <- !is.na(homes) & !methods$package %in% usual
+  list(package = methods$package[added], home = homes[added], name = methods$name[added])
+}
+
 survey_packages <- function(namespaces) {
   others <- namespaces[names(namespaces) != "base"]
   paths <- normalizePath(vapply(others, getNamespaceInfo, "", "path"), mustWork = FALSE)
@@ -41,16 +51,17 @@ survey_packages <- function(namespaces) {
   declared <- lapply(others, getNamespaceInfo, "S3methods")
   generics <- unlist(lapply(declared, function(methods) methods[, 1L]), use.names = FALSE)
   classes <- unlist(lapply(declared, function(methods) methods[, 2L]), use.names = FALSE)
+  methods <- list(
+    package = rep(names(others), vapply(declared, nrow, 0L)), generic = generics, class = classes,
+    name = paste0(generics, ".", classes), of_base = generics %in% names(baseenv())
+  )
   list(
     names = names(others), exporters = names(exports),
     tables = Filter(is.environment, lapply(namespaces, `[[`, ".__S3MethodsTable__.")),
-    methods = list(
-      package = rep(names(others), vapply(declared, nrow, 0L)), generic = generics, class = classes,
-      name = paste0(generics, ".", classes), of_base = generics %in% names(baseenv())
-    ),
+    methods = methods,
     for_workers = serialize(xdr = FALSE, connection = NULL, list(
       versions = versions, libraries = unusual_libraries(paths), attached = attached,
-      exports = exports
+      exports = exports, methods = added_methods(methods, usual)
     ))
   )
 }
@@ -91,23 +102,6 @@ namespaces_for <- function(needs, loaded) {
   ))
 }
 
-# The options that change what ordinary code computes or spells, those that the code names, and
-# those that start with the name of a package in use. A worker has its own limits and handlers.
-options_for <- function(needs, packages) {
-  usual <- options("contrasts", "na.action", "digits", "scipen", "OutDec", "digits.secs", "width")
-  if (is.null(needs$options) && length(packages) == 0L) {
-    return(usual)
-  }
-  all <- as.list(.Options)
-  prefixes <- gsub(".", "", packages, fixed = TRUE)
-  wanted <- names(all) %in% needs$options | sub("[._].*", "", names(all)) %in% prefixes
-  all <- all[wanted & !names(all) %in% c(names(usual), "mc.cores", "warn", "echo", "device")]
-  c(usual, Filter(function(value) {
-    contents <- .Call(C_inspect_contents, value)
-    is.null(contents$code) && is.null(contents$unsendable) && (is.atomic(value) || is.list(value))
-  }, all[order(names(all), method = "radix")]))
-}
-
 describe_session <- function(needs, packages) {
   loaded <- loaded_packages()
   packages <- c(if (!is.null(needs$attached)) substring(unique(needs$attached), 9L), packages)
@@ -116,6 +110,7 @@ describe_session <- function(needs, packages) {
     libraries = .libPaths(), folder = getwd(), time_zone = Sys.getenv("TZ", NA),
     locale = c(LC_COLLATE = Sys.getlocale("LC_COLLATE"), LC_TIME = Sys.getlocale("LC_TIME")),
     options = options_for(needs, c(packages, namespaces)), packages = packages,
-    namespaces = namespaces, loaded = loaded$for_workers
+    namespaces = namespaces, loaded = loaded$for_workers,
+    all_options = all_options(needs$record), variables = changed_variables(needs)
   )
 }

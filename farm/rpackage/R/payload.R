@@ -28,7 +28,7 @@ make_setup <- function(job, needs, request, least = least_for_call) {
     exports = if (!is.null(needs$exports)) lapply(kept_exports(needs$exports), `[[`, "parcel"),
     payload = make_payload(needs = needs, least = least, list(
       fun = needs$fun, arguments = needs$arguments, globals = globals, frames = frames,
-      methods = needs$registered, written = job$written
+      methods = needs$registered, written = job$written, options = needs$coded_options
     ))
   ))
 }

@@ -1,6 +1,7 @@
 /* Looks into what a call sends to the workers, which may be lists of millions of items. */
 
 #include <Rversion.h>
+#include <unistd.h>
 
 #include "package.h"
 #include "rundir/manifest.h"
@@ -137,6 +138,19 @@ SEXP inspect_home(SEXP name, SEXP environment)
         if (R_existsVarInFrame(environment, symbol))
             return environment;
     return R_NilValue;
+}
+
+/* As NAME=VALUE. Sys.getenv() splits and sorts them, which takes longer than a small call does. */
+SEXP inspect_environ(void)
+{
+    R_xlen_t count = 0;
+    while (environ[count])
+        count++;
+    SEXP entries = PROTECT(Rf_allocVector(STRSXP, count));
+    for (R_xlen_t i = 0; i < count; i++)
+        SET_STRING_ELT(entries, i, Rf_mkChar(environ[i]));
+    UNPROTECT(1);
+    return entries;
 }
 
 struct hashing {
