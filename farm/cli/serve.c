@@ -16,7 +16,8 @@ static int lead(const struct startup *startup)
     struct stat input;
     if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
         log_note("rank 0 has no link to an R session. R must run on the allocation's first host, "
-                 "as a batch script does; use rankfarm submit slurm -- Rscript FILE");
+                 "not on a login node; start it in the shell of srun -n N --pty bash, or use "
+                 "rankfarm submit slurm -- Rscript FILE");
         return EXIT_USAGE;
     }
     const struct folder_context context = {

@@ -79,6 +79,36 @@ EOF
     says "went on"
 }
 
+@test "farm_forecast keeps a job's deadline too" {
+    cat >forecast.R <<'EOF'
+series <- expand.grid(t = 1:200, id = 1:300)
+series$y <- rnorm(nrow(series))
+Sys.setenv(RANKFARM_DEADLINE = as.numeric(Sys.time()) + as.numeric(commandArgs(TRUE)))
+rankfarm::farm_forecast(series, "id", "t", "y",
+  horizon = 1, origins = 100, frequency = 12, workers = 1, dir = "run"
+)
+EOF
+    for seconds in 0 2; do
+        run -75 Rscript forecast.R $seconds
+        says "stopped at the job's deadline"
+    done
+}
+
+@test "in a job, a call that loses its ranks ends R with 75, unless the script catches the error" {
+    cat >lost.R <<'EOF'
+lose <- function(dir) {
+  pool <- rankfarm::farm_start(1)
+  rank <- as.integer(system2("pgrep", c("-nx", "rankfarm", "-P", Sys.getpid()), stdout = TRUE))
+  task <- function(i) tools::pskill(rank, tools::SIGKILL) + Sys.sleep(60)
+  rankfarm::farm_lapply(1, task, pool = pool, dir = dir)
+}
+tryCatch(lose("first"), error = function(e) cat("caught\n"))
+lose("second")
+EOF
+    RANKFARM_DEADLINE=$(($(date +%s) + 3600)) run -75 Rscript lost.R
+    says $'caught\nrankfarm: the pool ended during the call'
+}
+
 @test "a pool that is killed during a call is an error, and a new one works" {
     cat >lost.R <<'EOF'
 library(rankfarm)

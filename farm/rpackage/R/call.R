@@ -63,7 +63,9 @@ follow_call <- function(handle, job, request, into, tasks) {
   }
   repeat {
     news <- .Call(C_news_await, handle, into, 0.1)
-    if (news$kind == "gone") refuse_ended(handle, "the pool ended during the call")
+    if (news$kind == "gone") {
+      fail_for_now(!is.null(request$dir), refuse_ended(handle, "the pool ended during the call"))
+    }
     if (!is.null(news$output)) {
       erase_bar(bar)
       relay_output(news$output, job$labels, request$reps)
@@ -79,6 +81,7 @@ follow_call <- function(handle, job, request, into, tasks) {
         give_notice(news$notice)
       },
       stopped = stop_early(request, news$done, tasks),
+      broken = fail_for_now(!is.null(request$dir), refuse(word_notice(news$notice))),
       refuse(word_notice(news$notice))
     )
   }
@@ -99,15 +102,12 @@ relay_output <- function(output, labels, reps) {
 }
 
 stop_early <- function(request, done, tasks) {
-  late <- request$deadline > 0 && as.numeric(Sys.time()) >= request$deadline
+  late <- is_past(request$deadline)
   words <- paste0(
     "stopped ", if (late) "at the job's deadline" else "by a signal", " after ", count_text(done),
     " of ", counted(tasks, "task"), "; ",
     if (is.null(request$dir)) "without dir, their results are lost" else "the same call resumes"
   )
-  if (late && !interactive()) {
-    message("rankfarm: ", words)
-    quit(save = "no", status = 75L)
-  }
+  if (late && !interactive()) end_round(words)
   stop(errorCondition(words, class = "rankfarm_stopped"))
 }

@@ -39,14 +39,3 @@ as_limit <- function(x, name, unit) {
   if (!is_number(x) || x <= 0) refuse(name, " must be a positive number of ", unit)
   if (x < 2^62) x else 0
 }
-
-# A job script sets this, in seconds since 1970.
-job_deadline <- function() {
-  text <- Sys.getenv("RANKFARM_DEADLINE")
-  if (!nzchar(text)) {
-    return(0)
-  }
-  deadline <- suppressWarnings(as.numeric(text))
-  if (is.na(deadline)) refuse("RANKFARM_DEADLINE is \"", text, "\", not seconds since 1970")
-  deadline
-}

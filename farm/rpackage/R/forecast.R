@@ -76,8 +76,23 @@ in_r_words <- function(text, scratch) {
   gsub("another -o\\b", "another dir", gsub("--jobs\\b", "workers", text))
 }
 
+stop_forecast <- function(resumable, late) {
+  words <- paste0(
+    "the forecast was stopped", if (late) " at the job's deadline", "; ",
+    if (resumable) "the same call resumes" else "without dir, its results are lost"
+  )
+  if (late && !interactive()) end_round(words)
+  fail_for_now(resumable, stop(errorCondition(words, class = "rankfarm_stopped")))
+}
+
 run_forecast <- function(flags, scratch, resumable) {
   files <- file.path(scratch, c("data", "summary", "notes"))
+  deadline <- job_deadline()
+  seconds_left <- ceiling(deadline - as.numeric(Sys.time()))
+  if (deadline > 0) {
+    if (seconds_left <= 0) stop_forecast(resumable, late = TRUE)
+    flags <- c(flags, sprintf("--walltime=%.0fs", seconds_left))
+  }
   status <- system2(
     system.file("bin", "rankfarm", package = "rankfarm", mustWork = TRUE),
     shQuote(c("forecast", files[[1L]], flags, "--quiet", "--sep=,", "--decimal=.", "--skip=0")),
@@ -86,10 +101,7 @@ run_forecast <- function(flags, scratch, resumable) {
   )
   notes <- in_r_words(readLines(files[[3L]], encoding = "UTF-8"), scratch)
   notes <- notes[!grepl("^[0-9,]+ (of [0-9,]+ )?tasks? (on|to run) ", notes)]
-  if (status == 75L) {
-    words <- if (resumable) "the same call resumes" else "without dir, its results are lost"
-    stop(errorCondition(paste("the forecast was stopped;", words), class = "rankfarm_stopped"))
-  }
+  if (status == 75L) stop_forecast(resumable, late = is_past(deadline))
   if (!status %in% 0:1) refuse(paste(notes, collapse = "\n"))
   summary <- readLines(files[[2L]], encoding = "UTF-8")
   for (note in notes) message("rankfarm: ", note)
