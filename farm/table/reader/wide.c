@@ -90,6 +90,17 @@ static bool is_label(const struct wide *wide, size_t column)
     return false;
 }
 
+/* The columns before the periods, or failing that all others. Row names count only if no other
+ * column stands before the periods. */
+static void find_unnamed_labels(struct wide *wide, const struct period_name *names,
+                                const struct period_stem *stem)
+{
+    const bool row_names = stem->first > 1 && strcmp(wide->csv->names[0], CSV_FILE_ROW_NAMES) == 0;
+    for (size_t i = row_names; i < (stem->first > 0 ? stem->first : wide->csv->count); i++)
+        if (!period_name_has_stem(&names[i], stem->text))
+            wide->labels[wide->label_count++] = i;
+}
+
 static bool find_periods(struct wide *wide, const struct period_name *names, struct error *error)
 {
     const struct csv_file *csv = wide->csv;
@@ -105,6 +116,8 @@ static bool find_periods(struct wide *wide, const struct period_name *names, str
                          "--wide: %s has two sets of periods, from %s and from %s; keep one, or "
                          "name the columns by their dates",
                          path, name_of(csv, stem.first).text, name_of(csv, stem.rival).text);
+    if (!wide->options.by)
+        find_unnamed_labels(wide, names, &stem);
     size_t others = 0;
     size_t other = 0;
     for (size_t i = stem.first; i < csv->count; i++) {
@@ -119,15 +132,6 @@ static bool find_periods(struct wide *wide, const struct period_name *names, str
         log_note("%s: column %s%s left out, as no period", path, name_of(csv, other).text,
                  others > 1 ? " and others are" : " is");
     return true;
-}
-
-/* The columns before the periods. Row names count only if there is no other. */
-static void find_leading_labels(struct wide *wide)
-{
-    const size_t end = wide->periods[0].column;
-    const bool row_names = end > 1 && strcmp(wide->csv->names[0], CSV_FILE_ROW_NAMES) == 0;
-    for (size_t i = row_names; i < end; i++)
-        wide->labels[wide->label_count++] = i;
 }
 
 static bool name_columns(struct wide *wide, bool dated, struct error *error)
@@ -158,8 +162,6 @@ static bool assign_columns(struct wide *wide, struct period_name *names, struct 
     if (!find_named_labels(wide, names, error) || !look_at_first_row(wide, names, error) ||
         !find_periods(wide, names, error))
         return false;
-    if (!wide->options.by)
-        find_leading_labels(wide);
     return name_columns(wide, names[wide->periods[0].column].dated, error);
 }
 
