@@ -195,7 +195,7 @@ forecast() {
     click '.backtest summary'
     run -0 shown '.backtest table'
     says "$(Rscript -e 's <- subset(read.csv("out/scores.csv"), method == "naive")' \
-        -e 'cat(sprintf("naive\t%.2f\t%.2f", mean(s$mase, na.rm = TRUE), mean(s$smape, na.rm = TRUE)))')"
+        -e 'with(s, cat(sprintf("naive\t%.2f\t%.2f", mean(mase, na.rm = TRUE), mean(smape, na.rm = TRUE))))')"
     says $'Steps ahead\ttheta\tnaive\tseasonal naive\n1\t'
     click '.doubts button'
     run -0 shown 'article h3'

@@ -219,10 +219,10 @@ bool forecaster_end(struct forecaster *forecaster, struct buffer *result, struct
     struct tally *tallies = memset(forecaster->tally_room.data, 0, tally_count * sizeof *tallies);
     for (size_t i = 0; i < forecaster->count; i++)
         blank(forecaster, &forecaster->forecasts[i]);
-    const struct forecast *last = request->backtest_only ? NULL : forecaster->forecasts;
-    const struct backtest backtest = {forecaster->forecasts + (last != NULL),
-                                      forecaster->count - (last != NULL), tallies};
+    const size_t first = request->backtest_only ? 0 : 1;
+    const struct backtest backtest = {forecaster->forecasts + first, forecaster->count - first, tallies};
     score(forecaster, &backtest, tallies);
+    const struct forecast *last = request->backtest_only ? NULL : forecaster->forecasts;
     if (last)
         doubts_warn(&forecaster->series, request, last->columns);
     result_put(result, &forecaster->series, request, last, &backtest);

@@ -1,4 +1,4 @@
-# farm_forecast(): `rankfarm forecast` on a data frame, so that both share one kind of run directory.
+# farm_forecast(): `rankfarm forecast` on a data frame, so both share their run directories.
 
 # The arguments that become flags as they are.
 forecast_flags <- c(
@@ -27,7 +27,9 @@ farm_forecast <- function(data, by = NULL, order = NULL, value = NULL, horizon =
     order <- names(pick_columns(columns, order, "order", "data"))
     value <- names(pick_columns(columns, value, "value", "data"))
     xreg <- names(pick_columns(columns, xreg, "xreg", "data"))
-    if (length(order) > 0L && length(value) > 0L) columns <- columns[unique(c(by, order, value, xreg))]
+    if (length(order) > 0L && length(value) > 0L) {
+      columns <- columns[unique(c(by, order, value, xreg))]
+    }
   }
   if (is.null(tz) && !wide) tz <- zone_of(if (length(order) > 0L) columns[order] else columns)
   if (inherits(timeout, "difftime")) timeout <- as.numeric(timeout, units = "secs")
@@ -63,7 +65,7 @@ as_flags <- function(arguments) {
 # The command speaks of flags, files and lines, where the caller knows arguments and rows.
 in_r_words <- function(text, scratch) {
   text <- gsub(paste0(scratch, "/"), "", sub("^rankfarm: ", "", text), fixed = TRUE)
-  lines <- gregexpr("(?<=^data |^future |: data |: future |\\(|first in )line \\d+", text, perl = TRUE)
+  lines <- gregexpr("(?<=\\bdata |\\bfuture |\\(|first in )line \\d+", text, perl = TRUE)
   regmatches(text, lines) <- lapply(regmatches(text, lines), function(found) {
     sprintf("row %.0f", as.numeric(substring(found, 6L)) - 1)
   })

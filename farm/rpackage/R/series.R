@@ -84,19 +84,39 @@ stack_tables <- function(tables, keys) {
   list2DF(stats::setNames(table, make.unique(as.character(names(table)))), sum(rows))
 }
 
+# The `by` columns with a row for each series, in the classes that the caller's have.
+series_keys <- function(run, columns, cells) {
+  keys <- .Call(C_run_inputs, run)
+  for (name in intersect(names(keys), names(columns))) {
+    rows <- match(keys[[name]], replace(cells[[name]], is.na(cells[[name]]), "NA"))
+    if (!anyNA(rows)) keys[[name]] <- columns[[name]][rows]
+  }
+  keys
+}
+
+# Gives the call's warning, and returns the tables of warnings and failures.
+series_trouble <- function(run, collector, keys, folder) {
+  about <- .Call(C_run_about, run)
+  labels <- labels_of(run, about)
+  failures <- lapply(failures_of(collector), function(failure) {
+    replace(failure, "message", in_r_words(failure$message, folder))
+  })
+  statuses <- .Call(C_run_statuses, run)
+  warned <- which(statuses$status == "ok" & statuses$warnings > 0L)
+  messages <- list(message = in_r_words(statuses$message[warned], folder))
+  if (length(warned) > 0L) collector$warning <- messages$message[[1L]]
+  report_trouble(collector, failures, about$tasks, labels, remarks = gaps_in(about))
+  list(
+    warnings = if (length(warned) > 0L) list2DF(c(lapply(keys, `[`, warned), messages)),
+    failures = if (length(failures) > 0L) failure_table(failures, labels, NULL)
+  )
+}
+
 read_forecasts <- function(folder, columns, cells, keeps_class) {
   with_run(folder, function(run) {
-    about <- .Call(C_run_about, run)
-    labels <- labels_of(run, about)
-    collector <- collector_run(run, about$tasks, warnings = TRUE)
-    failures <- failures_of(collector)
+    collector <- collector_run(run, .Call(C_run_about, run)$tasks, warnings = TRUE)
     results <- collector$values
-    results[vapply(failures, `[[`, 0, "task")] <- list(NULL)
-    keys <- .Call(C_run_inputs, run)
-    for (name in intersect(names(keys), names(columns))) {
-      rows <- match(keys[[name]], replace(cells[[name]], is.na(cells[[name]]), "NA"))
-      if (!anyNA(rows)) keys[[name]] <- columns[[name]][rows]
-    }
+    keys <- series_keys(run, columns, cells)
     order <- names(Find(Negate(is.null), results))[1L]
     stack <- function(tables, dated = NULL) {
       table <- stack_tables(tables, keys)
@@ -108,17 +128,11 @@ read_forecasts <- function(folder, columns, cells, keeps_class) {
       tables <- lapply(results, function(result) as.list(attr(result, name)))
       if (any(lengths(tables) > 0L)) stack(lapply(tables, list2DF), dated)
     }
-    statuses <- .Call(C_run_statuses, run)
-    warned <- which(statuses$status == "ok" & statuses$warnings > 0L)
-    warnings <- in_r_words(statuses$message[warned], folder)
-    if (length(warned) > 0L) collector$warning <- in_r_words(collector$warning, folder)
-    for (i in seq_along(failures)) failures[[i]]$message <- in_r_words(failures[[i]]$message, folder)
-    report_trouble(collector, failures, about$tasks, labels, remarks = gaps_in(about))
+    trouble <- series_trouble(run, collector, keys, folder)
     structure(
       stack(results, 1L),
       backtest = extra("backtest", 1:2), scores = extra("scores"),
-      warnings = if (length(warned) > 0L) list2DF(c(lapply(keys, `[`, warned), list(message = warnings))),
-      failures = if (length(failures) > 0L) failure_table(failures, labels, NULL)
+      warnings = trouble$warnings, failures = trouble$failures
     )
   })
 }

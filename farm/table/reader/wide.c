@@ -251,7 +251,9 @@ void wide_close(struct wide *wide)
 bool wide_advise(const struct csv_file *csv, struct error *error)
 {
     struct period_name *names = read_names(csv);
-    const struct period_stem stem = period_names_stem(names, names ? csv->count : 0);
+    if (!names)
+        return false;
+    const struct period_stem stem = period_names_stem(names, csv->count);
     const bool wide =
         stem.count > 0 && stem.count >= (names[stem.first].dated ? LEAST_DATED : LEAST_NUMBERED);
     free(names);

@@ -16,7 +16,7 @@ struct point {
 /* In the order of their dates; any without one come last. {0} is empty. */
 struct points {
     enum axis axis;
-    size_t regressor_count;
+    uint8_t regressor_count;
     bool has_offsets; /* from the file or from a zone */
     bool foreign;     /* the file's offsets are not the zone's */
     struct buffer cells;

@@ -33,7 +33,8 @@ expect_error(forecast(deaths, by = "shop"), "data has no column shop")
 expect_error(forecast(deaths, keys, model = "best"), "^model.*smoothing")
 
 # Times follow their column's zone, here into summer time.
-at <- as.POSIXct(paste(rep(as.Date("2023-03-16") + 0:9, each = 2), c("06:00", "18:00")), "Europe/Paris")
+days <- rep(as.Date("2023-03-16") + 0:9, each = 2)
+at <- as.POSIXct(paste(days, c("06:00", "18:00")), "Europe/Paris")
 ahead <- forecast(data.frame(at, y = 1:20), horizon = 2, model = "naive")
 expect_identical(ahead$at, as.POSIXct(c("2023-03-26 06:00", "2023-03-26 18:00"), "Europe/Paris"))
 
@@ -50,7 +51,7 @@ expect_equal(ahead$mean[[1L]], sum(sales$units[50:56]))
 
 wide <- data.frame(code = c(7L, 9L), matrix(1:16, 2L, dimnames = list(NULL, 2011:2018)))
 ahead <- forecast(wide, wide = TRUE, order = "year", horizon = 1, model = "naive")
-expect_identical(as.list(ahead[1:3]), list(code = c(7L, 9L), year = c(2019, 2019), mean = c(15, 16)))
+expect_identical(ahead[1:3], data.frame(code = c(7L, 9L), year = 2019, mean = c(15, 16)))
 
 if (requireNamespace("tsibble", quietly = TRUE)) {
   table <- tsibble::as_tsibble(cbind(mdeaths, fdeaths))
