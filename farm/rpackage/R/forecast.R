@@ -31,15 +31,17 @@ farm_forecast <- function(data, by = NULL, order = NULL, value = NULL, horizon =
       columns <- columns[unique(c(by, order, value, xreg))]
     }
   }
+  columns <- in_zone(columns, tz)
   if (is.null(tz) && !wide) tz <- zone_of(if (length(order) > 0L) columns[order] else columns)
   if (inherits(timeout, "difftime")) timeout <- as.numeric(timeout, units = "secs")
+  if (is.numeric(memory)) memory <- sprintf("%.0fK", ceiling(memory / 1024))
 
   scratch <- tempfile("rankfarm-forecast")
   dir.create(scratch)
   on.exit(unlink(scratch, recursive = TRUE))
-  cells <- write_series(columns, by, file.path(scratch, "data"))
+  cells <- write_series(columns, by, tz, file.path(scratch, "data"))
   if (!is.null(future)) {
-    write_series(series_columns(future, "future"), by, file.path(scratch, "future"))
+    write_series(series_columns(future, "future"), by, tz, file.path(scratch, "future"))
   }
   folder <- if (is.null(dir)) file.path(scratch, "run") else as_folder(dir)
   flags <- c(mget(forecast_flags), list(

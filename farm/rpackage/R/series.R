@@ -19,12 +19,18 @@ zone_of <- function(columns) {
   if (zone %in% setdiff(OlsonNames(), c("UTC", "GMT", "Etc/UTC", "Etc/GMT"))) zone
 }
 
+in_zone <- function(columns, zone) {
+  times <- vapply(columns, inherits, NA, "POSIXct") & !is.null(zone)
+  replace(columns, times, lapply(columns[times], `attr<-`, "tzone", zone))
+}
+
+# The command takes times without an offset as readings of the zone's clock, if there is a zone.
 spell_series_times <- function(times) {
   seconds <- round(as.numeric(times), 6L)
   whole <- .POSIXct(floor(seconds), attr(times, "tzone"))
   fraction <- sub("[.]?0*$", "", substring(sprintf("%.6f", seconds %% 1), 2L))
   offsets <- format(whole, "%z")
-  if (all(offsets %in% c("+0000", NA)) && is.null(zone_of(list(times)))) offsets <- ""
+  if (all(offsets %in% c("+0000", NA))) offsets <- ""
   ifelse(is.finite(seconds), paste0(format(whole, "%Y-%m-%dT%H:%M:%S"), fraction, offsets), NA)
 }
 
@@ -42,10 +48,10 @@ spell_series <- function(column) {
 }
 
 # Returns the cells of each column. Those of `by` name the series as farm_by() names its groups.
-write_series <- function(columns, by, path) {
+write_series <- function(columns, by, zone, path) {
   naming <- names(columns) %in% by
   cells <- columns
-  cells[!naming] <- lapply(columns[!naming], spell_series)
+  cells[!naming] <- lapply(in_zone(columns[!naming], zone), spell_series)
   if (any(naming) && length(columns[[1L]]) > 0L) cells[naming] <- name_tasks(columns[naming])$names
   quoted <- function(text) {
     special <- grepl("^$|^\\s|\\s$|[,\"\r\n]", text, perl = TRUE, useBytes = TRUE)

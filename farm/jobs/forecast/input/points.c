@@ -56,7 +56,7 @@ struct bytes points_load(struct points *points, const struct table_columns *colu
     const struct value values =
         columns->value == TABLE_NO_COLUMN ? (struct value){0} : column_of(&frame, columns->value);
     *points = (struct points){ordered ? task_axis_of(&order) : AXIS_NUMBER,
-                              (uint8_t)columns->regressor_count, .cells = points->cells};
+                              columns->regressor_count, .cells = points->cells};
     points_keep(points, 0);
     if (buffer_reserve(&points->cells, order.length * points_size(points)))
         points_keep(points, order.length);

@@ -16,7 +16,7 @@ struct point {
 /* In the order of their dates; any without one come last. {0} is empty. */
 struct points {
     enum axis axis;
-    uint8_t regressor_count;
+    size_t regressor_count;
     bool has_offsets; /* from the file or from a zone */
     bool foreign;     /* the file's offsets are not the zone's */
     struct buffer cells;
@@ -29,6 +29,7 @@ static inline size_t points_size(const struct points *points)
 
 static inline size_t points_count(const struct points *points)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a point has at least three numbers */
     return points->cells.size / points_size(points);
 }
 

@@ -37,6 +37,8 @@ days <- rep(as.Date("2023-03-16") + 0:9, each = 2)
 at <- as.POSIXct(paste(days, c("06:00", "18:00")), "Europe/Paris")
 ahead <- forecast(data.frame(at, y = 1:20), horizon = 2, model = "naive")
 expect_identical(ahead$at, as.POSIXct(c("2023-03-26 06:00", "2023-03-26 18:00"), "Europe/Paris"))
+in_utc <- data.frame(at = .POSIXct(as.numeric(at), "UTC"), y = 1:20)
+expect_identical(forecast(in_utc, horizon = 2, model = "naive", tz = "Europe/Paris"), ahead)
 
 sales <- data.frame(day = as.Date("2024-01-01") + 0:59, offer = 0:59 %% 9 == 0)
 sales$units <- 10 + 50 * sales$offer + sin(1:60)
