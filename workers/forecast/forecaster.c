@@ -220,7 +220,8 @@ bool forecaster_end(struct forecaster *forecaster, struct buffer *result, struct
     for (size_t i = 0; i < forecaster->count; i++)
         blank(forecaster, &forecaster->forecasts[i]);
     const size_t first = request->backtest_only ? 0 : 1;
-    const struct backtest backtest = {forecaster->forecasts + first, forecaster->count - first, tallies};
+    const struct backtest backtest = {forecaster->forecasts + first, forecaster->count - first,
+                                      tallies};
     score(forecaster, &backtest, tallies);
     const struct forecast *last = request->backtest_only ? NULL : forecaster->forecasts;
     if (last)

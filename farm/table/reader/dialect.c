@@ -60,7 +60,8 @@ static void measure_first_cell(struct bytes word, struct shape *shape)
 {
     struct datetime datetime;
     shape->dated = datetime_is_year(word) || datetime_read(word, &datetime);
-    shape->worded = word.size > 0 && (word_is_letter(word.data[0]) || word.data[0] > 127) && !word_is_na(word);
+    shape->worded =
+        word.size > 0 && (word_is_letter(word.data[0]) || word.data[0] > 127) && !word_is_na(word);
     for (size_t i = 0; shape->worded && i < word.size; i++)
         shape->worded = !word_is_digit(word.data[i]);
 }
