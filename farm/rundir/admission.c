@@ -22,7 +22,7 @@ static void pause_looking(struct admission *admission)
 {
     const struct occupant *other = surest(&admission->occupancy);
     const bool long_wait = clock_seconds() - admission->since > silent_wait;
-    if (long_wait && !admission->told && other->presence != PRESENCE_NONE) {
+    if (long_wait && !admission->told && *other->host) {
         struct notice note = {0};
         if (other->presence == PRESENCE_ALIVE)
             error_set(&note.words, "waiting for the job on %s, which is opening or closing %s",

@@ -17,6 +17,7 @@
 #define FILE_RESULTS "results.csv"
 #define FILE_PARTIAL "results.partial.csv"
 #define FILE_STATUS "status.csv"
+#define FILE_RECEIPT "receipt"
 #define FILE_REPORT "report.html"
 
 #endif

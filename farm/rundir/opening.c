@@ -13,6 +13,7 @@
 #include "rundir/job_files.h"
 #include "rundir/log_names.h"
 #include "rundir/output_log.h"
+#include "rundir/outputs/receipt.h"
 #include "rundir/rerun.h"
 
 static bool is_resuming(const struct visit *visit)
@@ -96,20 +97,49 @@ static bool number_round(struct visit *visit, struct error *error)
     return true;
 }
 
-/* What was made from the results so far must not pass for this round's. */
-static bool retire_outputs(struct visit *visit, struct error *error)
+static bool tidy_folder(struct visit *visit, struct error *error)
 {
-    const char *folder = visit->request->folder;
     if (!is_resuming(visit) && visit->had_results && !check_job_starts(visit, error))
         return false;
     if (!admission_holds_claim(&visit->admission, error))
         return false;
     folder_remove_drafts(&visit->folder);
-    if (!is_resuming(visit))
-        return folder_discard_results(&visit->folder, error);
+    return is_resuming(visit) ? output_log_recover(visit->request->folder, error)
+                              : folder_discard_results(&visit->folder, error);
+}
+
+static bool changes_nothing(const struct visit *visit)
+{
+    const struct run_request *request = visit->request;
+    struct written written = {0};
+    const bool same =
+        request->rerun_count == 0 &&
+        ledger_count_wanted(visit->run.ledger, request->plan.retry_failed) == 0 &&
+        receipt_read(&visit->run, request->job->kind, buffer_bytes(&visit->setup), &written);
+    buffer_free(&written.kind_lines);
+    return same;
+}
+
+/* What was made from the results so far must not pass for this round's. */
+static bool retire_outputs(struct visit *visit, struct error *error)
+{
+    const char *folder = visit->request->folder;
+    if (!is_resuming(visit) || changes_nothing(visit))
+        return true;
+    if (!admission_holds_claim(&visit->admission, error))
+        return false;
     rename(path_join(folder, FILE_RESULTS).text, path_join(folder, FILE_PARTIAL).text);
-    return file_remove_all(folder, (const char *[]){FILE_REPORT, NULL}, error) &&
-           output_log_recover(folder, error);
+    return file_remove_all(folder, (const char *[]){FILE_REPORT, NULL}, error);
+}
+
+static bool replace_tasks(struct visit *visit, const char *log, struct error *error)
+{
+    if (!visit->has_tasks)
+        return true;
+    if (!log_names_update(log, visit->tasks.path.text, visit->tasks.scratch.text, error))
+        return false;
+    visit->has_tasks = false;
+    return draft_publish(&visit->tasks, error);
 }
 
 /* Jobs of earlier rounds that wake up find their leases gone, and then the new manifest. */
@@ -125,15 +155,12 @@ static bool replace_files(struct visit *visit, struct error *error)
     if (fd < 0 || close(fd) != 0)
         return error_system(error, "cannot write %s", log.text);
     const struct job_kind *kind = request->job->kind;
-    if ((kind->write_shared &&
-         !kind->write_shared(request->job, path_join(folder, FILE_SHARED).text, error)) ||
-        !file_replace(path_join(folder, FILE_SETUP).text, buffer_bytes(&visit->setup), error) ||
-        (request->job->script_name &&
-         !file_replace(path_join(folder, FILE_SCRIPT).text, request->job->script, error)) ||
-        !log_names_update(log.text, visit->tasks.path.text, visit->tasks.scratch.text, error))
-        return false;
-    visit->has_tasks = false;
-    return draft_publish(&visit->tasks, error);
+    return (!kind->write_shared ||
+            kind->write_shared(request->job, path_join(folder, FILE_SHARED).text, error)) &&
+           file_replace(path_join(folder, FILE_SETUP).text, buffer_bytes(&visit->setup), error) &&
+           (!request->job->script_name ||
+            file_replace(path_join(folder, FILE_SCRIPT).text, request->job->script, error)) &&
+           replace_tasks(visit, log.text, error);
 }
 
 static bool drop_rows(struct ledger *ledger, const struct buffer *indices, struct error *error)
@@ -149,12 +176,15 @@ static bool drop_rows(struct ledger *ledger, const struct buffer *indices, struc
 static bool begin_round(struct visit *visit, struct error *error)
 {
     const struct run_request *request = visit->request;
-    const char *tasks = visit->tasks.scratch.text;
+    if (!visit_write_tasks(visit, error))
+        return false;
+    if (file_equal(visit->tasks.scratch.text, visit->tasks.path.text))
+        visit_discard_tasks(visit);
+    const char *tasks = visit->has_tasks ? visit->tasks.scratch.text : visit->tasks.path.text;
     struct buffer rows = {0};
     const bool ok =
-        visit_write_tasks(visit, error) &&
         rerun_find_rows(tasks, request->rerun, request->rerun_count, &rows, error) &&
-        retire_outputs(visit, error) && visit_open_ledger(visit, tasks, error) &&
+        tidy_folder(visit, error) && visit_open_ledger(visit, tasks, error) && retire_outputs(visit, error) &&
         (rows.size == 0 || !is_resuming(visit) || drop_rows(visit->run.ledger, &rows, error)) &&
         replace_files(visit, error);
     buffer_free(&rows);

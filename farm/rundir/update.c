@@ -9,6 +9,7 @@
 #include "rundir/joining.h"
 #include "rundir/opening.h"
 #include "rundir/output_log.h"
+#include "rundir/outputs/receipt.h"
 
 #define NOTE(visit, ...)                                                                           \
     do {                                                                                           \
@@ -81,6 +82,18 @@ static void announce(const struct visit *visit, int workers)
          workers == 1 ? "" : "s", request->plan.job.seed);
 }
 
+static bool renew_outputs(const struct visit *visit, struct written *written, struct error *error)
+{
+    const struct job_kind *kind = visit->request->job->kind;
+    const struct bytes setup = buffer_bytes(&visit->setup);
+    if (receipt_read(&visit->run, kind, setup, written))
+        return true;
+    if (!outputs_write(&visit->run, kind, written, error))
+        return false;
+    receipt_write(&visit->run, kind, setup, written);
+    return true;
+}
+
 static bool write_outputs(const struct visit *visit, bool summarised, double started,
                           struct error *error)
 {
@@ -89,7 +102,7 @@ static bool write_outputs(const struct visit *visit, bool summarised, double sta
     struct written written = {0};
     const bool ok =
         output_log_merge(request->folder, error) &&
-        outputs_write(&visit->run, request->job->kind, &written, error) &&
+        renew_outputs(visit, &written, error) &&
         (!summarised || !observer->summarise ||
          observer->summarise(observer, &visit->run, clock_seconds() - started, &written, error));
     buffer_free(&written.kind_lines);

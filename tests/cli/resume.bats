@@ -204,6 +204,34 @@ R
     says 'format version 99'
 }
 
+@test "a finished run keeps its outputs, unless they or what they are made from changed" {
+    script <<<'task <- function(i) { if (i == 2) warning("two"); if (i == 3) y ~ x else "=A1" }'
+    numbers 4 >in.csv
+    again() { rankfarm run s.R in.csv -j 1 -o out "$@" | sed 's/ ([0-9.]* m\?s)$//'; }
+    stamps() { stat -c '%i %z' out/{results.csv,status.csv,report.html}; }
+    again >first.txt
+    cp out/results.csv first.csv
+    rankfarm report out
+    before=$(stamps)
+    again | diff first.txt -
+    [[ $(stamps) == "$before" ]]
+
+    touch -r out/results.csv time
+    printf 9 | dd of=out/results.csv conv=notrunc
+    touch -r time out/results.csv
+    again
+    cmp first.csv out/results.csv
+    rm out/status.csv
+    again
+    [[ $(tally out ok) == 4 ]]
+    again --exact-text
+    grep -x '1,=A1' out/results.csv
+    printf 'i\n4\n2\n3\n1\n' >in.csv
+    rankfarm report out
+    again --exact-text
+    [[ $(column out/results.csv i) == '4 2 1' && ! -e out/report.html ]]
+}
+
 @test "a full disk is a clear error, and the run resumes once there is room" {
     unshare --mount true || skip 'needs a mount namespace'
     script <<<'task <- function(i) list(text = strrep("x", 10000), u = runif(1))'

@@ -107,6 +107,19 @@ static void a_busy_job_touches_the_folder_a_few_times_a_second(void **state)
     assert_true(result.busy > 0.99);
 }
 
+static void a_job_stays_while_quick_tasks_may_turn_slow(void **state)
+{
+    (void)state;
+    for (uint32_t i = 0; i < 200; i++)
+        seconds[i] = i < 180 ? 0.005 : 10;
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        const struct joined_result result = simulate_joined(
+            &(struct joined_simulation){seed, 2, 1, false, 200, seconds, .arrivals = 1});
+        assert_int_equal(result.unrecorded, 0);
+        assert_true(result.elapsed < 125);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +128,7 @@ int main(void)
         cmocka_unit_test(writes_that_show_very_late_only_waste_work),
         cmocka_unit_test(a_thousand_jobs_finish_although_a_fifth_are_killed),
         cmocka_unit_test(a_busy_job_touches_the_folder_a_few_times_a_second),
+        cmocka_unit_test(a_job_stays_while_quick_tasks_may_turn_slow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

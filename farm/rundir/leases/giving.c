@@ -67,7 +67,9 @@ void giving_answer(struct protocol *protocol, const struct listing *listing)
     retire_answers(protocol, listing);
     const double even = even_load(protocol, listing);
     const bool generous = protocol_spare(protocol) > 0;
-    const bool working = protocol_has_work(protocol);
+    /* Tasks that seem too quick to be worth sharing may yet prove slow, so the asker waits. */
+    const bool final =
+        protocol_has_work(protocol) && protocol_load(protocol) <= protocol->setup.workers;
     for (size_t i = 0; i < listing->ask_count; i++) {
         const struct ask *ask = &listing->asks[i];
         /* Tasks that are to come back from the workers are worth waiting for. */
@@ -78,7 +80,7 @@ void giving_answer(struct protocol *protocol, const struct listing *listing)
         const double fair = even * (double)ask->workers;
         const double due =
             (ask->load < ask->workers ? ceil(fair) : floor(fair)) - (double)ask->load;
-        struct answer answer = {ask->from, ask->number, .working = working};
+        struct answer answer = {ask->from, ask->number, .final = final};
         if (generous && due > 0)
             answer.gift = share_cut(&protocol->share, (uint64_t)due);
         buffer_add(&protocol->answers, &answer, sizeof answer);

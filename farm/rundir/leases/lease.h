@@ -38,7 +38,7 @@ struct answer {
     uint64_t to;
     uint64_t number;
     struct task_block gift; /* may be empty */
-    bool working;           /* the giver was, when it answered */
+    bool final;             /* the giver was working, and had a worker for each of its tasks */
 };
 
 /* The arrays are borrowed. */

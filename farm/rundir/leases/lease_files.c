@@ -84,7 +84,7 @@ void lease_put(struct buffer *into, const struct lease *lease)
         put_word(into, lease->answers[i].to);
         put_count(into, lease->answers[i].number);
         put_block(into, &lease->answers[i].gift);
-        buffer_add_byte(into, lease->answers[i].working);
+        buffer_add_byte(into, lease->answers[i].final);
     }
 }
 
@@ -107,7 +107,7 @@ static bool read_lease(struct lease_reader *reader, struct cursor cursor, struct
         struct answer answer = {.to = cursor_word(&cursor)};
         answer.number = cursor_count(&cursor);
         answer.gift = read_block(&cursor);
-        answer.working = cursor_byte(&cursor);
+        answer.final = cursor_byte(&cursor);
         buffer_add(&reader->answers, &answer, sizeof answer);
     }
     lease->blocks = (const struct task_block *)reader->blocks.data;

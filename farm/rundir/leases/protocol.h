@@ -12,7 +12,7 @@
  * A job is
  *     working    it holds tasks, or a gift that has not been collected
  *     idle       it holds none, and looks for some
- *     relieved   it asked while it was idle, and a job that was still working had none to spare.
+ *     relieved   it asked while it was idle, and a job that was still working had none left to start.
  *                That one becomes idle later, so the last job is never relieved. It may go.
  *     finished   the journals have every task
  *

@@ -40,7 +40,7 @@ void seeking_hear(struct protocol *protocol, const struct lease *lease)
         if (answer->gift.used)
             seeking_refresh(protocol);
         protocol->refused |=
-            protocol->asked_idle && answer->working && task_block_is_empty(answer->gift);
+            protocol->asked_idle && answer->final && task_block_is_empty(answer->gift);
         protocol_update_state(protocol);
     }
     if (answer || !lease_is_open(lease->state))
