@@ -15,8 +15,8 @@ bench:
 bench-shared: all
 	@$(BENCH) $(srcdir)/bench/shared.R
 
-bench-joined: all scale
-	@$(BENCH) $(srcdir)/bench/joined.R $(COSTS)
+bench-joined: all
+	@$(BENCH) $(srcdir)/bench/joined.R $(EARLIER)
 
 bench-peers: all
 	@$(BENCH) $(srcdir)/bench/peers.R $(srcdir)/bench $(WORKLOADS)

@@ -70,7 +70,7 @@ bool folder_make(struct folder *folder, struct notice *why)
 
 bool folder_discard_results(const struct folder *folder, struct error *error)
 {
-    static const char *const names[] = {FILE_RESULTS, FILE_PARTIAL, FILE_STATUS, FILE_REPORT,
+    static const char *const names[] = {FILE_RESULTS, FILE_PARTIAL, FILE_STATUS,  FILE_REPORT,
                                         FILE_OUTPUT,  FILE_JOURNAL, FILE_RECEIPT, NULL};
     for (const struct job_kind *const *kind = folder->kinds; *kind; kind++)
         if (!file_remove_all(folder->path, (*kind)->files, error))

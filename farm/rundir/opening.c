@@ -184,7 +184,8 @@ static bool begin_round(struct visit *visit, struct error *error)
     struct buffer rows = {0};
     const bool ok =
         rerun_find_rows(tasks, request->rerun, request->rerun_count, &rows, error) &&
-        tidy_folder(visit, error) && visit_open_ledger(visit, tasks, error) && retire_outputs(visit, error) &&
+        tidy_folder(visit, error) && visit_open_ledger(visit, tasks, error) &&
+        retire_outputs(visit, error) &&
         (rows.size == 0 || !is_resuming(visit) || drop_rows(visit->run.ledger, &rows, error)) &&
         replace_files(visit, error);
     buffer_free(&rows);

@@ -101,8 +101,7 @@ static bool write_outputs(const struct visit *visit, bool summarised, double sta
     struct observer *observer = request->plan.observer;
     struct written written = {0};
     const bool ok =
-        output_log_merge(request->folder, error) &&
-        renew_outputs(visit, &written, error) &&
+        output_log_merge(request->folder, error) && renew_outputs(visit, &written, error) &&
         (!summarised || !observer->summarise ||
          observer->summarise(observer, &visit->run, clock_seconds() - started, &written, error));
     buffer_free(&written.kind_lines);

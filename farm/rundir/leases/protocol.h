@@ -12,9 +12,9 @@
  * A job is
  *     working    it holds tasks, or a gift that has not been collected
  *     idle       it holds none, and looks for some
- *     relieved   it asked while it was idle, and a job that was still working had none left to start.
- *                That one becomes idle later, so the last job is never relieved. It may go.
- *     finished   the journals have every task
+ *     relieved   it asked while it was idle, and a job that was still working had none left to
+ * start. That one becomes idle later, so the last job is never relieved. It may go. finished   the
+ * journals have every task
  *
  * Time passes in looks. Each begins with protocol_listed, and ends when protocol_next says WAIT.
  * states.c leads through a look, giving.c answers asks, watching.c reads leases, and seeking.c
