@@ -123,6 +123,7 @@ R
     says 'a bad profile'
 }
 
+# bats test_tags=sanitize
 @test "tasks that flood, read standard input, fork, plot or close connections harm nothing" {
     script <<'R'
 task <- function(i) {

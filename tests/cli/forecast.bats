@@ -34,6 +34,7 @@ R
     grep -q 'between 1975-02-01 and 1975-04-01' r/status.csv
 }
 
+# bats test_tags=sanitize
 @test "a missing row and an empty value give the same forecast, on any number of ranks" {
     only mdeaths fdeaths | grep -v 1976-07-01 >rows.csv
     only mdeaths fdeaths | sed 's/1976-07-01,.*/1976-07-01,/' >cells.csv

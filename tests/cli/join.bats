@@ -58,6 +58,7 @@ has_single_bytes() {
     cmp whole/results.csv out/results.csv
 }
 
+# bats test_tags=sanitize
 @test "jobs that start in one instant, with no seed, run each task once" {
     touch {a,b,c}.hold
     start a rankfarm run s.R in.csv -j 1 -o out --join

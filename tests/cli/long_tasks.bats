@@ -56,6 +56,7 @@ has_checkpoints() {
     [[ $(find out/checkpoints -type f ! -name '*.tmp' | wc -l) == "$1" ]]
 }
 
+# bats test_tags=sanitize
 @test "a task goes on from its checkpoint after a stop and after a kill, with the same bytes" {
     walk_script 2
     hold_at 3 2 -j 2
@@ -82,7 +83,7 @@ has_checkpoints() {
     [[ $(wc -l <steps) == 10 && ! -e out/checkpoints ]]
 }
 
-# bats test_tags=any-mpi
+# bats test_tags=any-mpi,sanitize
 @test "a new checkpoint starts the count of --retries again, and the same state does not" {
     walk_script 1
     touch die-2 die-4 die-6 die-8

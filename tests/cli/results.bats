@@ -57,6 +57,7 @@ i,value
 END
 }
 
+# bats test_tags=sanitize
 @test "data frames of all kinds" {
     returns 'data.frame(a = 1:3, b = factor(c("x", "y", NA)))[2:3, ]' \
         'data.table::data.table(b = "z", a = 4)' \

@@ -105,6 +105,7 @@ recorded() {
     (($(tally out pending) >= 3))
 }
 
+# bats test_tags=sanitize
 @test "new rows and changed groups run, removed ones leave, and more --reps adds only those" {
     script <<'R'
 task <- function(d, rep) {

@@ -48,6 +48,7 @@ R
     [[ $(column out/results.csv classes) == 'numeric Date numeric stop(1) default s' ]]
 }
 
+# bats test_tags=sanitize
 @test "with --by a task is a sorted group, and NA, 007 and 7 are three" {
     script <<<'task <- function(d, k) list(v = paste(d[["v"]] * k, collapse = "+"))'
     printf 's,t,v\nNA,2,1\n007,1,2\n7,1,3\nNA,1,4\n007,2,5\n' >in.csv
@@ -93,6 +94,7 @@ R
     rankfarm run s.R in.csv -j 1 -o out
 }
 
+# bats test_tags=sanitize
 @test "an error fails its own task, with a traceback, and warnings are counted" {
     script <<'R'
 inner <- function(i) stop("no luck with ", i)
@@ -212,6 +214,7 @@ R
     [[ $(tally piped ok) == 300000 && $(tally substituted ok) == 3 ]]
 }
 
+# bats test_tags=sanitize
 @test "unstarted tasks are taken back from a rank that is stuck" {
     script <<'R'
 task <- function(i) {

@@ -284,8 +284,15 @@ static void memory_counts_only_against_the_job_that_filled_it(void **state)
     supervisor_end(supervisor);
     begin((struct rules){.memory = 100 << 20}, "");
     GIVE("nap", "grow", "nap");
-    expect("o1 c1 o1");
+    expect("o1 c2 o1");
     expect_words(seen.fates[1].words, "memory limit");
+}
+
+static void memory_that_earlier_tasks_left_fails_no_task(void **state)
+{
+    begin((struct rules){.memory = 350 << 20}, "");
+    GIVE("grow", "grow", "");
+    expect("o1 o2 o1");
 }
 
 static void a_new_checkpoint_starts_the_retries_again(void **state)
@@ -374,6 +381,7 @@ int main(void)
         TEST(a_slow_start_is_reported_and_its_tasks_can_be_taken_back),
         TEST(a_start_that_always_fails_is_the_fault_of_the_job),
         TEST(memory_counts_only_against_the_job_that_filled_it),
+        TEST(memory_that_earlier_tasks_left_fails_no_task),
         TEST(a_new_checkpoint_starts_the_retries_again),
         TEST(a_cancel_ends_only_its_own_task),
         TEST(a_halt_keeps_finished_results_and_blames_nobody),
