@@ -179,7 +179,7 @@ const struct option_row option_rows[] = {
     {"array", 0, FOR_JOB, OPTION_POSITIVE, AT(array), "N", NULL,
      "queue N such jobs, which join one run as they start"},
     {"requeue", 0, FOR_JOB, OPTION_FLAG, AT(requeue), NULL, NULL,
-     "when time runs out, queue the job again, as long as each round finishes a task"},
+     "when time runs out, queue the job again, as long as each round finishes a task or saves a checkpoint"},
     {"watch", 0, FOR_JOB, OPTION_LIST, AT(watched), "DIR", NULL,
      "with --requeue and Rscript, where its run directories are, if not below this folder"},
 };

@@ -283,7 +283,11 @@ static void memory_counts_only_against_the_job_that_filled_it(void **state)
     expect("o1");
     supervisor_end(supervisor);
     begin((struct rules){.memory = 100 << 20}, "");
-    GIVE("nap", "grow", "nap");
+    GIVE("await:go");
+    step_for(0.2);
+    touch("go");
+    expect("o1");
+    GIVE("grow", "");
     expect("o1 c2 o1");
     expect_words(seen.fates[1].words, "memory limit");
 }

@@ -80,9 +80,11 @@ static void blame_task(struct blame *blame, const struct evidence *evidence,
     const bool timed_out = evidence->ending.cause == END_TIMEOUT;
     struct attempts *attempts = &batches->held[0].attempts;
     attempts->lost++;
-    /* Memory may be what earlier tasks left behind, so only a new interpreter's verdict is final. */
+    /* Memory may be what earlier tasks left behind, so only a new interpreter's verdict is final.
+     */
     const bool in_doubt = evidence->ending.cause == END_MEMORY && interpreter->results > 0;
-    const bool again = !timed_out && (++attempts->lost_in_a_row <= evidence->rules->retries || in_doubt);
+    const bool again =
+        !timed_out && (++attempts->lost_in_a_row <= evidence->rules->retries || in_doubt);
     error_set(&blame->words, "%s%s", timed_out ? "" : "the interpreter ", evidence->words.text);
     log_line(outbox, task, blame->words.text, again ? "; trying again" : "");
     blame->failed_starts = 0;
