@@ -34,7 +34,9 @@ note_condition <- function(condition) {
     if (identical(from, warning)) {
       return(if (!inherits(condition, "warning")) note_warning(condition))
     }
-    if (identical(from, signalCondition)) {
+    # rlang's abort() first only signals. It would go on to print this interpreter's calls, and stop.
+    aborts <- identical(sys.call(frame - 2L)[[1L]], quote(signal_abort))
+    if (identical(from, signalCondition) && !aborts) {
       state$signalled <- condition
       return()
     }

@@ -17,7 +17,14 @@
 plan_elements <- function(payload) {
   frame <- frame_with_dots(payload$arguments, payload$written, .BaseNamespaceEnv)
   list2env(list(FUN = payload$fun, i = 1L), frame)
-  new_plan(quote(FUN(X[[i]], ...)), frame, quote(X), forced = 1L, fun = payload$fun)
+  call <- quote(FUN(X[[i]], ...))
+  if (isTRUE(payload$input_pointers)) {
+    call <- bquote({
+      X <- .(renew_pointers)(X) # nolint: object_name_linter.
+      forceAndCall(1L, FUN, X[[i]], ...)
+    })
+  }
+  new_plan(call, frame, quote(X), forced = 1L, fun = payload$fun)
 }
 
 as_factor_like <- function(text, like) `attributes<-`(match(text, levels(like)), attributes(like))
@@ -73,6 +80,7 @@ plan_function <- function(setup) {
     state$adopted <- NULL
     state$unchanged <- FALSE
   }
+  if (isTRUE(payload$input_pointers)) payload$arguments <- renew_pointers(payload$arguments)
   if (is.null(setup$fields)) {
     return(plan_elements(payload))
   }

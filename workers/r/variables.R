@@ -7,9 +7,11 @@ add_stand_in <- function(name) {
   makeActiveBinding(name, env = globalenv(), function(value) {
     fetched <- state$fetched
     if (!missing(value)) {
-      fetched[[name]] <- value
-    } else if (!exists(name, fetched, inherits = FALSE)) {
-      fetched[[name]] <- fetch(name, 0L, globalenv())
+      return(fetched[[name]] <- value)
+    }
+    if (!exists(name, fetched, inherits = FALSE)) {
+      value <- fetch(name, 0L, globalenv())
+      if (!exists(name, fetched, inherits = FALSE)) fetched[[name]] <- value
     }
     fetched[[name]]
   })
@@ -69,7 +71,17 @@ fetch <- function(name, frame, home) {
     payload <- open_payload(answer$payload)
     define_late_globals(payload$globals)
   })
-  payload$value
+  define_active(c(payload$active, if (isTRUE(payload$is_active)) `names<-`(list(payload$value), name)))
+  if (isTRUE(payload$has_pointers)) renew_pointers(payload$value) else payload$value
+}
+
+# A global that is an active binding in the session is one behind its stand-in.
+define_active <- function(functions) {
+  for (name in names(functions)) {
+    for (env in c(globalenv(), state$fetched)) rm(list = intersect(name, names(env)), envir = env)
+    makeActiveBinding(name, functions[[name]], state$fetched)
+    add_stand_in(name)
+  }
 }
 
 # A package may draw as it loads, and in the session it was loaded already.
@@ -139,6 +151,8 @@ register_methods <- function(methods) {
 define_variables <- function(payload) {
   for (number in names(payload$frames)) join_frame(numbered_frame(number), payload$frames[[number]])
   if (length(payload$globals) > 0L) define_globals(payload$globals)
+  if (!is.null(payload$active)) define_active(payload$active)
+  if (!is.null(payload$pointers)) renew_variables(payload$pointers)
   if (length(payload$methods) > 0L) state$replaced_methods <- register_methods(payload$methods)
 }
 

@@ -20,6 +20,8 @@ pick_columns <- function(columns, wanted, argument, table = "X") {
 exact_values <- function(column) {
   if (is.complex(column)) {
     sprintf("%a %a", Re(column) + 0, Im(column) + 0)
+  } else if (isS4(column)) { # its slots may hold most of the value, as a lubridate Period's do
+    enc2utf8(paste(as.character(column), if (is.double(column)) sprintf("%a", column@.Data + 0)))
   } else if (is.character(column) || inherits(column, "integer64")) {
     enc2utf8(as.character(column))
   } else {

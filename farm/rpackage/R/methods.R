@@ -31,6 +31,15 @@ take_formal_classes <- function(needs, met = FALSE) {
   }
 }
 
+# A task can meet a formal class that no code names, as in a file that it reads, and R would then pass
+# over its methods in silence. So all go along, but a resume compares only those that were met.
+take_unmet_classes <- function(needs) {
+  record <- needs$record
+  on.exit(needs$record <- record)
+  needs$record <- needs$sure <- FALSE
+  take_formal_classes(needs, met = TRUE)
+}
+
 # Each generic's namespace has a table of registered S3 methods. `entries` is a call that lists what
 # the tables hold, without loading the methods that packages have only promised.
 survey_registry <- function(homes, tables) {

@@ -124,6 +124,21 @@ read_variable <- function(name, home) {
   try_value(get(name, home))
 }
 
+# Whether the classes that have been met after the first `known` are those of workers/r/pointers.R.
+met_pointers <- function(needs, known) {
+  any(needs$classes[seq_along(needs$classes) > known] %in% c("data.table", "hashtab"))
+}
+
+# The functions of globals that are active bindings, which workers call at each use. A frame keeps its
+# own active bindings.
+take_active <- function(needs) {
+  while (length(needs$bindings) > 0L) {
+    binding <- needs$bindings[[1L]]
+    needs$bindings <- needs$bindings[-1L]
+    needs$active[[binding$name]] <- take_value(activeBindingFunction(binding$name, binding$home), needs)
+  }
+}
+
 # Returns whether the variable is a function. A name that is only `called` means nothing else.
 take_variable <- function(name, home, needs, called) {
   taken <- if (is_local(home)) taken_from(home, needs) else needs$globals
@@ -138,7 +153,14 @@ take_variable <- function(name, home, needs, called) {
     if (is_local(home)) take_written(written_variable(name, home, FALSE), needs)
   } else {
     sure <- needs$sure && (!called || is.function(found[[1L]]))
+    known <- length(needs$classes)
     take_named(name, found[[1L]], taken, needs, sure)
+    if (bindingIsActive(name, home)) {
+      if (!is_local(home)) needs$bindings <- c(needs$bindings, list(list(name = name, home = home)))
+    } else if (name != "..." && met_pointers(needs, known)) {
+      place <- list(name = name, home = if (is_local(home)) home else globalenv())
+      needs$pointers <- c(needs$pointers, list(place))
+    }
   }
   if (needs$record) needs$values[[name]] <- c(needs$values[[name]], found)
   is.function(found[[1L]])
@@ -196,6 +218,7 @@ take_implied <- function(needs) {
     for (pair in further) take_names(pair[[1L]], pair[[2L]], needs)
     take_global_methods(needs)
     take_coded_options(needs)
+    take_active(needs)
     if (is.null(needs$further)) break
   }
   if (length(needs$names) > met || "package:methods" %in% needs$attached) {
@@ -223,6 +246,7 @@ find_needs <- function(job, export, record) {
   take_frames(environment(fun), needs)
   refuse_unsendable(take_function(fun, needs), "FUN", needs)
   arguments <- job$arguments
+  known <- length(needs$classes)
   for (i in seq_along(arguments)) {
     name <- names(arguments)[i]
     arguments[i] <- list(refuse_unsendable(
@@ -232,10 +256,12 @@ find_needs <- function(job, export, record) {
   }
   for (written in job$written) take_written(written, needs)
   refuse_unsendable(take_contents(job$table$columns, needs), "a task's input", needs)
+  needs$input_pointers <- met_pointers(needs, known)
   for (name in export) take_export(name, job, needs)
   take_pool_exports(needs)
   needs$first_values <- needs$values
   take_implied(needs)
+  take_unmet_classes(needs)
   needs$fun <- fun
   needs$arguments <- arguments
   needs

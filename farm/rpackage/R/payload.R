@@ -28,7 +28,8 @@ make_setup <- function(job, needs, request, least = least_for_call) {
     exports = if (!is.null(needs$exports)) lapply(kept_exports(needs$exports), `[[`, "parcel"),
     payload = make_payload(needs = needs, least = least, list(
       fun = needs$fun, arguments = needs$arguments, globals = globals, frames = frames,
-      methods = needs$registered, written = job$written, options = needs$coded_options
+      methods = needs$registered, written = job$written, options = needs$coded_options,
+      active = needs$active, pointers = needs$pointers, input_pointers = needs$input_pointers
     ))
   ))
 }
@@ -38,9 +39,16 @@ find_late_needs <- function(name, frame, first) {
   needs <- new_needs(first$record, first$withheld, first$sent)
   if (!first$record) needs$exports <- first$exports # what is kept for a replay must be whole
   home <- if (frame == 0L) globalenv() else first$frames[[frame]]
-  value <- suppressWarnings(get(name, home)) # R warns when an argument that failed is tried again
+  where <- find_home(name, home)
+  needs$is_active <- frame == 0L && !is.null(where) && bindingIsActive(name, where)
+  value <- if (needs$is_active) {
+    activeBindingFunction(name, where)
+  } else {
+    suppressWarnings(get(name, home)) # R warns when an argument that failed is tried again
+  }
   needs$sure <- FALSE
   needs$value <- refuse_unsendable(take_value(value, needs), name, needs)
+  needs$has_pointers <- met_pointers(needs, 0L)
   take_implied(needs)
   if (needs$record) needs$hash <- hash_of(list(value, needs$values))
   needs
@@ -81,7 +89,10 @@ answer_variable <- function(question, job) {
       list(
         namespaces = namespaces_for(needs, loaded_packages()),
         payload = make_payload(
-          list(value = needs$value, globals = sendable(needs$globals)), first,
+          list(
+            value = needs$value, is_active = needs$is_active, has_pointers = needs$has_pointers,
+            globals = sendable(needs$globals), active = needs$active
+          ), first,
           if (first$record) Inf else least_for_call # what is kept for a replay must be whole
         )
       )

@@ -14,9 +14,9 @@ like_origin <- function(column, origin) {
 # A table in place of a value that is none. What no column of cells can hold goes into `shelf`,
 # and a column of NA stands in for it. With `whole` that is all of the value.
 tabulate_value <- function(run, value, whole, shelf) {
-  put_aside <- function(items) {
+  put_aside <- function(items, vector = NULL) {
     key <- as.character(length(shelf) + 1L)
-    shelf[[key]] <- items
+    shelf[[key]] <- list(items = items, vector = vector)
     structure(rep(NA, length(items)), class = "rankfarm_stand_in", key = key)
   }
   frame <- is.data.frame(value)
@@ -34,7 +34,9 @@ tabulate_value <- function(run, value, whole, shelf) {
       return(put_aside(list(part)))
     }
     listed <- is.list(part) && is.null(dim(part)) && !inherits(part, "POSIXlt")
-    put_aside(if (listed) unclass(part) else lapply(seq_len(nrow(value)), take_rows, column = part))
+    items <- if (listed) unclass(part) else lapply(seq_len(nrow(value)), take_rows, column = part)
+    own_class <- is.object(part) && is.null(dim(part)) && !identical(class(part), "AsIs")
+    put_aside(items, if (own_class || is.raw(part)) part)
   }))
 }
 
@@ -42,7 +44,8 @@ tabulate_value <- function(run, value, whole, shelf) {
 join_pieces <- function(pieces) {
   marks <- function(piece) attributes(unname(piece))
   first <- marks(pieces[[1L]])
-  if (all(vapply(pieces, function(piece) identical(marks(piece), first), NA))) {
+  plain <- is.atomic(pieces[[1L]]) && !isS4(pieces[[1L]])
+  if (plain && all(vapply(pieces, function(piece) identical(marks(piece), first), NA))) {
     return(`attributes<-`(unlist(lapply(pieces, unclass), use.names = FALSE), first))
   }
   tryCatch(unname(do.call(c, pieces)), error = function(e) NULL)
@@ -54,11 +57,14 @@ with_pieces <- function(column, pieces, tasks, shelf) {
   given <- lengths(pieces)[tasks] > 0L
   pieces <- pieces[lengths(pieces) > 0L]
   aside <- vapply(pieces, inherits, NA, "rankfarm_stand_in")
-  if (!any(aside) && !all(is.na(column[!given]))) {
+  alone <- all(is.na(column[!given]))
+  if (!any(aside) && !alone) {
     return(column)
   }
-  joined <- if (!any(aside)) join_pieces(pieces)
-  if (!is.null(joined)) {
+  vectors <- pieces
+  vectors[aside] <- lapply(pieces[aside], function(piece) shelf[[attr(piece, "key")]]$vector)
+  joined <- if (alone && !any(vapply(vectors, is.null, NA))) join_pieces(vectors)
+  if (length(joined) == sum(given) && (!any(aside) || is.object(joined) || all(given))) {
     spread <- if (all(given)) joined else joined[replace(cumsum(given), !given, NA)]
     return(if (is.object(spread)) spread else `attributes<-`(spread, attributes(joined)))
   }
@@ -66,7 +72,7 @@ with_pieces <- function(column, pieces, tasks, shelf) {
   items[is.na(column)] <- list(NULL)
   items[given] <- do.call(c, lapply(pieces, function(piece) {
     if (inherits(piece, "rankfarm_stand_in")) {
-      unname(shelf[[attr(piece, "key")]])
+      unname(shelf[[attr(piece, "key")]]$items)
     } else {
       lapply(seq_along(piece), take_rows, column = piece)
     }

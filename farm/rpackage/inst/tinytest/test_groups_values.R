@@ -60,6 +60,13 @@ paid <- map(two, function(i) if (i == 1) list(a = 1) else list2DF(list(paid = mo
 expect_identical(paid$paid, money(c(NA, 2, 3)))
 expect_identical(map(two, function(i) list(n = utils::as.roman(i)))$n, utils::as.roman(1:2))
 expect_identical(map(two, function(i) logLik(lm(i * 1:3 ~ 1)) * 0)$value, c(0, 0))
+versions <- numeric_version(c("1.1", "1.2.3"))
+expect_identical(map(two, function(i) list2DF(list(v = versions[i])))$v, versions)
+if (requireNamespace("lubridate", quietly = TRUE)) {
+  spans <- lubridate::days(1:2)
+  expect_identical(by(data.frame(spans), "spans", nrow)$value, c(1L, 1L))
+  expect_identical(map(two, function(i) data.frame(span = spans[i]))$span, spans)
+}
 if (requireNamespace("tsibble", quietly = TRUE)) {
   months <- tsibble::yearmonth("2024 Jan") + 1:2
   expect_equal(map(two, function(i) data.frame(month = months[i]))$month, months)

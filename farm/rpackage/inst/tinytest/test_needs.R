@@ -122,6 +122,13 @@ expect_equal(once(function(i) counter$step()), 4)
 expect_equal(once(function(i) get(paste0("ar", "ea"))(do.call("new", list("Square", side = 1)))), 3)
 expect_true(once(function(i) isClass("Square")))
 
+expect_equal(farm_lapply("Square", methods::new, side = 3, pool = pool)[[1L]]@side, 3)
+
+# An active binding gives a new value at each use.
+at_top(makeActiveBinding("noise", function() runif(rate), globalenv()))
+expect_true(once(function(i) length(noise) == 3 && !identical(noise, noise)))
+expect_false(once(function(i) identical(get(paste0("noi", "se")), get(paste0("noi", "se")))))
+
 # Nothing of one call reaches the next.
 once(function(i) {
   assign("left", scale_up(1), globalenv())
@@ -152,6 +159,22 @@ expect_identical(once(where), where(1))
 if (requireNamespace("data.table", quietly = TRUE)) {
   table <- data.table::data.table(a = 1:3)
   expect_equal(once(at_top(function(i, table) table[a > 1, sum(a)]), table = table), 5L)
+  widen <- function(table) names(data.table::set(table, j = "b", value = 0))
+  expect_identical(farm_lapply(list(table), widen, pool = pool), list(c("a", "b")))
+  expect_identical(once(function(i, given) widen(given), given = table), c("a", "b"))
+  expect_identical(once(function(i) widen(table)), c("a", "b"))
+  at_top(narrow <- data.table::data.table(a = 1))
+  expect_identical(once(function(i) widen(get(paste0("nar", "row")))), c("a", "b"))
+}
+
+lookup <- utils::hashtab()
+for (letter in letters) lookup[[letter]] <- toupper(letter)
+expect_identical(once(function(i) vapply(letters, function(key) lookup[[key]], "")), sapply(letters, toupper))
+
+if (requireNamespace("rlang", quietly = TRUE)) {
+  aborting <- function(i) rlang::abort("no", class = "own", dose = 2)
+  expect_identical(capture.output(failure <- tryCatch(once(aborting), own = identity)), character())
+  expect_identical(failure$dose, 2)
 }
 
 rm(list = setdiff(names(globalenv()), before), envir = globalenv())
