@@ -34,7 +34,9 @@ group_restorer <- function(levels) {
   function(group) {
     class <- oldClass(group)
     group <- unclass(group)
-    for (i in factors) group[[i]] <- as_factor_like(group[[i]], levels[[i]])
+    for (i in factors) {
+      if (is.character(group[[i]])) group[[i]] <- as_factor_like(group[[i]], levels[[i]])
+    }
     oldClass(group) <- class
     if ("data.table" %in% class) data.table::setalloccol(group) else group
   }

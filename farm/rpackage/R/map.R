@@ -46,7 +46,8 @@ farm_by <- function(X, by, FUN, ..., order = NULL, reps = NULL, workers = NULL, 
   group <- group_numbers(naming)
   naming <- lapply(naming, `[`, !duplicated(group))
   keys <- name_tasks(naming)
-  groups <- split_rows(columns, group, sort_groups(group, sorting, keys$labels), class(X))
+  rows <- sort_groups(group, sorting, keys$labels)
+  groups <- split_rows(X, columns, unname(split(rows, group[rows])), is_released_folder(dir, fresh))
   job$table <- list(
     rows = length(groups), columns = c(keys$names, list(group = groups)), shown = length(naming),
     labels = seq_along(naming), identities = keys$identities
@@ -95,15 +96,25 @@ as_field <- function(column) {
 
 empty_if_classed <- function(field) if (is.object(field) && is.atomic(field)) unname(field[0L])
 
-split_rows <- function(columns, group, rows, class) {
-  class <- class[class %in% c("data.table", "tbl_df", "tbl", "data.frame")]
+# As split() does it, except that rows are numbered anew, so that a group does not depend on others.
+# A folder of version 0.1.0 goes on with `bare` groups, without row names or classes of their own.
+split_rows <- function(table, columns, members, bare) {
+  plain <- class(table) %in% c("data.table", "tbl_df", "tbl", "data.frame")
+  row_names <- if (!bare) .row_names_info(table, 0L)
+  if (!bare && !all(plain | class(table) == "spec_tbl_df")) { # which readr's `[` drops
+    return(lapply(members, function(rows) {
+      group <- table[rows, , drop = FALSE]
+      if (is.character(row_names)) group else `attr<-`(group, "row.names", c(NA, -length(rows)))
+    }))
+  }
+  class <- class(table)[plain]
   columns <- lapply(columns, function(x) if (is.factor(x)) as.character(x) else x)
-  members <- unname(split(rows, group[rows]))
   lapply(members, function(rows) {
-    `attributes<-`(
-      lapply(columns, take_rows, rows),
-      list(names = names(columns), row.names = c(NA, -length(rows)), class = class)
-    )
+    `attributes<-`(lapply(columns, take_rows, rows), list(
+      names = names(columns),
+      row.names = if (is.character(row_names)) row_names[rows] else c(NA, -length(rows)),
+      class = class
+    ))
   })
 }
 

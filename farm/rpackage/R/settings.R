@@ -69,9 +69,15 @@ hash_of <- function(x, with_caches = FALSE) {
 # compared in its way.
 comparison_setting <- c("the way of comparing" = "2")
 
+is_released <- function(recorded) !is.null(recorded) && !names(comparison_setting) %in% recorded
+
+is_released_folder <- function(dir, fresh) {
+  !is.null(dir) && !isTRUE(fresh) && is_released(.Call(C_inspect_settings, as_folder(dir)))
+}
+
 describe_job <- function(job, needs, options, request) {
   recorded <- if (!request$fresh) .Call(C_inspect_settings, request$dir)
-  released <- !is.null(recorded) && !names(comparison_setting) %in% recorded
+  released <- is_released(recorded)
   hashes <- function(values, kind) {
     names <- if (is.null(names(values))) character(length(values)) else names(values)
     names[!nzchar(names)] <- which(!nzchar(names))

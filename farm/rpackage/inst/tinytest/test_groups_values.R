@@ -28,6 +28,13 @@ latin <- c("\u00e9", iconv("\u00e9", "UTF-8", "latin1"))
 expect_identical(by(data.frame(latin), "latin", nrow)$value, 2L)
 expect_equal(nrow(map(data.frame(k = c("NA", NA)), function(k) 1, key = "k")), 2L)
 
+# A group has the row names and the class that split() gives it.
+boxed <- function(d) structure(list(d), class = "box")
+groups_of <- function(...) lapply(by(..., boxed)$value, `[[`, 1L)
+expect_identical(groups_of(mtcars, "vs"), unname(split(mtcars, mtcars$vs)))
+panel <- structure(iris[c(1, 51, 2), ], class = c("panel", "data.frame"), unit = "cm")
+expect_identical(groups_of(panel, "Species")[[1L]], `rownames<-`(panel[c(1, 3), ], NULL))
+
 # Groups are sorted as order() sorts them.
 set.seed(1)
 mixed <- data.frame(
