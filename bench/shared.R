@@ -36,6 +36,8 @@ measure <- function(round) {
   pool <- farm_start(workers)
   on.exit(farm_stop(pool))
   call <- function() seconds(farm_lapply(1:8, task, pool = pool, progress = FALSE))
+  # R's compiler and heap grow in any first call, which is no cost of the matrix.
+  farm_lapply(1:8, `environment<-`(task, list2env(list(data = 0), parent = globalenv())), pool = pool)
   before <- memory_in_use()
   first <- call()
   added <- memory_in_use() - before

@@ -21,6 +21,8 @@ r-tarball: source-tarball
 	cd obj/dist && MAKEFLAGS= '$(R)' CMD build rankfarm >/dev/null && mv $(R_TARBALL) ../..
 
 # A note fails it too. The checks that need the network are off. R_CHECK takes further options.
+# The package carries the farm's programs, so it may take 10 MB where R allows 5.
+check-r: export _R_CHECK_PKG_SIZES_THRESHOLD_ = 10
 check-r: r-tarball
 	MAKEFLAGS=-j2 MPICC='$(MPICC)' R_PROFILE_USER="$$(realpath $(srcdir)/make/offline.R)" \
 		'$(R)' CMD check --no-manual $(R_CHECK) -o obj/dist $(R_TARBALL)

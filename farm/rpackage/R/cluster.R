@@ -123,7 +123,7 @@ receive_from_any_node <- function(cl) {
 # next would receive its results. So the outermost of them gives those up as it exits. The first two
 # callers are postNode() and sendCall(), whose direct users mind their own results.
 abandon_on_exit <- function(node) {
-  parallel <- asNamespace("parallel")
+  parallel <- environment(parallel::clusterCall)
   owner <- NULL
   depth <- 4L
   while (identical(topenv(frame <- parent.frame(depth)), parallel)) {

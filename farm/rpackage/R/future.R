@@ -9,12 +9,15 @@ oldest_future <- "1.40.0"
 # At one time, so that a future that relays conditions without pause cannot make resolved() block.
 most_news <- 200L
 
+# For what an older future lacks, which R CMD check would miss there.
+from_future <- function(name) getExportedValue("future", name)
+
 # A plan that was tweaked twice gives a setting twice, and the later one counts.
 start_backend <- function(...) {
   register_future_methods()
   latest <- !duplicated(...names(), fromLast = TRUE)
   settings <- list(...)[latest]
-  backend <- do.call(future::FutureBackend, settings)
+  backend <- do.call(from_future("FutureBackend"), settings)
   if (is.null(backend$threads)) backend$threads <- 1
   written <- as.list(substitute(list(...)))[-1L][latest]
   if (!identical(written$workers, formals(rankfarm)$workers)) { # or else the pool chooses
@@ -218,7 +221,7 @@ take_result <- function(backend, future) {
   }
   why <- if (inherits(result, "error")) conditionMessage(result) else task$result$message
   words <- word_future(future, "failed on ", backend$queue$hosts[[future$worker]], ": ", why)
-  error <- if (task$result$status == "crash") future::FutureInterruptError else future::FutureError
+  error <- from_future(if (task$result$status == "crash") "FutureInterruptError" else "FutureError")
   finish_future(backend, future, "failed", error(words, future = future))
 }
 
@@ -261,7 +264,7 @@ relay_conditions <- function(future) {
 interrupt_future <- function(backend, future, ...) {
   if (is.null(future$result)) {
     if (!is.null(future$task)) drop_task(backend$queue, future$task)
-    error <- future::FutureInterruptError(word_future(future, "was canceled"), future = future)
+    error <- from_future("FutureInterruptError")(word_future(future, "was canceled"), future = future)
     class(error) <- c("FutureCanceledError", class(error))
     finish_future(backend, future, "interrupted", error)
   }
