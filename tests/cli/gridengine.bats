@@ -42,3 +42,18 @@ setup() {
     [[ $(<id) == 1 ]]
     diff expected.csv out/results.csv
 }
+
+@test "the elements of an array share a run, and are queued again until it is done" {
+    gated_tasks
+    scenario() {
+        rankfarm submit sge --array 2 --ranks 1 --time 1h --requeue -- \
+            run gated.R tasks.csv --walltime 5s -o out >id &
+        await grep -qs 'is queued again' rankfarm.o1.{1,2} 2>/dev/null
+        touch open
+        wait $! || true # an element that began after the last progress is not queued again
+    }
+    scenario_in with-gridengine
+    [[ $(<id) == 1 ]]
+    diff expected.csv out/results.csv
+    for element in 1 2; do grep -E 'on 1 worker|nothing is left' rankfarm.o1.$element; done
+}

@@ -115,8 +115,9 @@ static void begin_sge(const struct batch_job *job, struct buffer *script)
     if (!job->rscript)
         buffer_printf(script,
                       "# A line for each rank, from the slots of each host.\n"
+                      "ranks=$(mktemp) && trap 'rm -f \"$ranks\"' EXIT\n"
                       "awk '{ for (n = $2; n >= %" PRIu64 "; n -= %" PRIu64 ") print $1 }' "
-                      "\"$PE_HOSTFILE\" >\"$TMPDIR/ranks\"\n",
+                      "\"$PE_HOSTFILE\" >\"$ranks\"\n",
                       job->threads, job->threads);
 }
 
@@ -176,8 +177,9 @@ static const struct batch_system sge = {
     .prefix = "#$ ",
     .write_directives = write_sge,
     .write_prologue = begin_sge,
-    .ranks = "\"$(wc -l <\"$TMPDIR/ranks\")\"",
-    .host_file = "\"$TMPDIR/ranks\"",
+    .ranks = "\"$(wc -l <\"$ranks\")\"",
+    .host_file = "\"$ranks\"",
+    .removes_host_file = true,
     .requeue = "exit 99 # Grid Engine queues the job again",
     .submit = {"qsub", "-terse"},
     .id_after = "",

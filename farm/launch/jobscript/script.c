@@ -84,15 +84,15 @@ static void write_srun(const struct batch_job *job, struct buffer *script)
 }
 
 /* As launch/mpiexec.c does it. */
-static void write_open_mpi_setup(const char *host_file, struct buffer *script)
+static void write_open_mpi_setup(const struct batch_system *system, struct buffer *script)
 {
     buffer_printf(script,
                   "# Open MPI has to be told each host's ranks, and which variables to pass on.\n"
-                  "slots=$(mktemp) && trap 'rm -f \"$slots\"' EXIT\n"
+                  "slots=$(mktemp) && trap 'rm -f \"$slots\"%s%s' EXIT\n"
                   "awk '!n[$1]++ { host[++k] = $1 }\n"
                   "    END { for (i = 1; i <= k; i++) print host[i], \"slots=\" n[host[i]] }' "
                   "%s >\"$slots\"\n",
-                  host_file);
+                  system->removes_host_file ? " " : "", system->removes_host_file ? system->host_file : "", system->host_file);
     buffer_add_text(script, "of_a_host='" VARIABLES_OF_A_HOST "'\n"
                             "passed=$(compgen -e | grep -Ev \"$of_a_host\" | paste -sd';')\n"
                             "export " VARIABLES_TO_PASS "=$passed${" VARIABLES_TO_PASS
@@ -133,7 +133,7 @@ static void write_farm_command(const struct batch_job *job, struct buffer *scrip
 static void write_farm(const struct batch_job *job, struct buffer *script)
 {
     if (job->launcher == LAUNCH_OPEN_MPI && job->system->host_file)
-        write_open_mpi_setup(job->system->host_file, script);
+        write_open_mpi_setup(job->system, script);
     buffer_printf(script,
                   "# The farm stops %" PRIu64 " s before the time limit, with status 75.%s\n"
                   "started=$(date +%%s)\n",
