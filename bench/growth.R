@@ -46,6 +46,8 @@ for (n in c(1e5, 1e6, 1e7)) {
     row("status", n, measure("out", command = "status"))
   )
 }
+largest <- with(rows[rows$tasks == 1e7, ], setNames(seconds, what))
+cat(sprintf("the same command again: %.2f times the run\n", largest[["resume"]] / largest[["run"]]))
 system("(echo x; seq 10000000 -1 1) >in.csv")
 rows <- rbind(rows, row("resume, rows reversed", 1e7, measure("trivial.R", "in.csv")))
 

@@ -1,6 +1,6 @@
 # Checks that are too slow for every CI run; docs/transport.md has their results.
 
-.PHONY: check-verbs check-starts
+.PHONY: check-verbs check-starts check-nfs
 
 # UCX_PREFIXES names other installations of UCX to try after the build's own.
 check-verbs: programs
@@ -8,3 +8,6 @@ check-verbs: programs
 
 check-starts: programs
 	$(srcdir)/tests/check-starts .
+
+check-nfs: all
+	PATH="$$PWD/bin:$$PATH" $(srcdir)/tests/check-nfs

@@ -251,6 +251,23 @@ R
     [[ $output =~ resuming\ disk/out:\ (19|2[0-9])[0-9]\ of\ 300 ]]
 }
 
+# bats test_tags=any-mpi
+@test "a full quota that shows only at a sync or a close stops the run too" {
+    cc -shared -fPIC -o quota.so "$BATS_TEST_DIRNAME/quota.c"
+    noting_script
+    rankfarm run s.R in.csv --seed 1 -j 1 -o whole
+    for call in fdatasync close; do
+        rm -rf out
+        touch hold
+        run -75 env QUOTA_FAILS=$call LD_PRELOAD="$PWD/quota.so" rankfarm run s.R in.csv --seed 1 -j 1 -o out
+        says 'cannot write out/journal: Disk quota exceeded'
+        [[ ! -e out/results.csv ]]
+        rm hold
+        rankfarm run s.R in.csv -j 1 -o out
+        cmp whole/results.csv out/results.csv
+    done
+}
+
 @test "a run directory of format 1 opens, replays and resumes" {
     cp -r "$ROOT/tests/fixtures/format-1" out
     cp out/script.R s.R

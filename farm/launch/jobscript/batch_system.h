@@ -13,8 +13,8 @@ struct batch_system {
     void (*write_prologue)(const struct batch_job *job, struct buffer *script);
 
     /* Words of the script, for mpiexec. */
-    const char *ranks;     /* NULL for the number that the job asked for */
-    const char *host_file; /* with a line for each rank; NULL if mpiexec needs none */
+    const char *ranks;      /* NULL for the number that the job asked for */
+    const char *host_file;  /* with a line for each rank; NULL if mpiexec needs none */
     bool removes_host_file; /* as the script ends, since the prologue made it */
 
     bool warns;                  /* sends SIGUSR1 to the script before the time limit */

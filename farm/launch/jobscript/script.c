@@ -92,7 +92,8 @@ static void write_open_mpi_setup(const struct batch_system *system, struct buffe
                   "awk '!n[$1]++ { host[++k] = $1 }\n"
                   "    END { for (i = 1; i <= k; i++) print host[i], \"slots=\" n[host[i]] }' "
                   "%s >\"$slots\"\n",
-                  system->removes_host_file ? " " : "", system->removes_host_file ? system->host_file : "", system->host_file);
+                  system->removes_host_file ? " " : "",
+                  system->removes_host_file ? system->host_file : "", system->host_file);
     buffer_add_text(script, "of_a_host='" VARIABLES_OF_A_HOST "'\n"
                             "passed=$(compgen -e | grep -Ev \"$of_a_host\" | paste -sd';')\n"
                             "export " VARIABLES_TO_PASS "=$passed${" VARIABLES_TO_PASS
