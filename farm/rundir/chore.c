@@ -1,13 +1,13 @@
 #include "rundir/chore.h"
 
 #include <errno.h>
-#include <signal.h>
 
 #include "base/clock.h"
+#include "base/container.h"
 
-static void *repeat(void *argument)
+static void repeat(struct thread *thread)
 {
-    struct chore *chore = argument;
+    struct chore *chore = CONTAINER_OF(thread, struct chore, thread);
     pthread_mutex_lock(&chore->mutex);
     while (chore->running) {
         const struct timespec until = clock_span(clock_seconds() + chore->interval);
@@ -18,7 +18,6 @@ static void *repeat(void *argument)
         pthread_mutex_lock(&chore->mutex);
     }
     pthread_mutex_unlock(&chore->mutex);
-    return NULL;
 }
 
 bool chore_start_every(struct chore *chore, double interval, void (*work)(struct chore *chore),
@@ -29,17 +28,9 @@ bool chore_start_every(struct chore *chore, double interval, void (*work)(struct
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(&chore->wake, &monotonic);
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int cause = pthread_create(&chore->thread, NULL, repeat, chore);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (cause == 0)
+    if (thread_start(&chore->thread, repeat, error))
         return true;
-    chore->running = false;
-    errno = cause;
-    return error_system(error, "cannot start a thread");
+    return chore->running = false;
 }
 
 void chore_stop(struct chore *chore)
@@ -50,5 +41,5 @@ void chore_stop(struct chore *chore)
     chore->running = false;
     pthread_cond_signal(&chore->wake);
     pthread_mutex_unlock(&chore->mutex);
-    pthread_join(chore->thread, NULL);
+    thread_join(&chore->thread);
 }

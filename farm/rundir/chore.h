@@ -1,18 +1,16 @@
 #ifndef RUNDIR_CHORE_H
 #define RUNDIR_CHORE_H
 
-/* A thread that does one thing again and again, off the master's path. It takes no signals, and
- * must make no MPI calls. It lies within a structure of its owner's (base/container.h). */
+/* A thread that does one thing again and again, off the master's path. It lies within a
+ * structure of its owner's (base/container.h). */
 
-#include <pthread.h>
-
-#include "base/error.h"
+#include "base/thread.h"
 
 /* {0} has not been started. */
 struct chore {
     void (*work)(struct chore *chore);
     double interval; /* seconds before the next time; `work` may change it */
-    pthread_t thread;
+    struct thread thread;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
     bool running;

@@ -133,16 +133,26 @@ struct path ledger_journal_path(const struct ledger *ledger, uint32_t journal)
 }
 
 /* Only opening a file anew makes NFS look at the server. */
-int ledger_reader(struct ledger *ledger, uint32_t journal, bool anew)
+int ledger_open_journal(const struct ledger *ledger, struct ledger_reader *reader, uint32_t journal,
+                        bool anew)
 {
-    const uint32_t slot = journal == 0 ? 0 : 1 + journal % (LEDGER_OPEN_FILES - 1);
-    int *fd = &ledger->readers[slot].fd;
-    if (*fd >= 0 && ledger->readers[slot].journal == journal && !anew)
-        return *fd;
-    if (*fd >= 0)
-        close(*fd);
-    ledger->readers[slot].journal = journal;
-    return *fd = open(ledger_journal_path(ledger, journal).text, O_RDONLY | O_CLOEXEC);
+    struct ledger_open_file *file =
+        &reader->files[journal == 0 ? 0 : 1 + journal % (LEDGER_OPEN_FILES - 1)];
+    if (file->open && file->journal == journal && !anew)
+        return file->fd;
+    if (file->open)
+        close(file->fd);
+    const int fd = open(ledger_journal_path(ledger, journal).text, O_RDONLY | O_CLOEXEC);
+    *file = (struct ledger_open_file){fd >= 0, journal, fd};
+    return fd;
+}
+
+void ledger_reader_close(struct ledger_reader *reader)
+{
+    journal_cache_free(reader->cache);
+    for (size_t i = 0; i < LEDGER_OPEN_FILES; i++)
+        if (reader->files[i].open)
+            close(reader->files[i].fd);
 }
 
 /* Sets the counts of rounds, and adds up the jobs of the latest. */
@@ -195,8 +205,6 @@ struct ledger *ledger_open_run(const char *folder, const char *tasks, uint64_t r
         return error_memory(error), NULL;
     snprintf(ledger->folder.text, sizeof ledger->folder.text, "%s", folder);
     ledger->fd = -1;
-    for (size_t i = 0; i < LEDGER_OPEN_FILES; i++)
-        ledger->readers[i].fd = -1;
     ledger->stamp.run = run;
     ledger->reps = reps > 0 ? reps : 1;
     if (fill(ledger, tasks, error))
@@ -215,13 +223,10 @@ void ledger_close(struct ledger *ledger)
     if (!ledger)
         return;
     journal_close(&ledger->journal);
-    journal_cache_free(ledger->cache);
+    ledger_reader_close(&ledger->reader);
     tasklist_close(ledger->list);
     if (ledger->fd >= 0)
         close(ledger->fd);
-    for (size_t i = 0; i < LEDGER_OPEN_FILES; i++)
-        if (ledger->readers[i].fd >= 0)
-            close(ledger->readers[i].fd);
     for (uint32_t i = 0; i < ledger->journal_count; i++)
         buffer_free(&ledger->journals[i].hosts);
     for (uint32_t i = 0; i < ledger->host_count; i++)
@@ -246,13 +251,14 @@ bool ledger_take(struct ledger *ledger, uint64_t task, struct row *row, struct e
     return true;
 }
 
-bool ledger_entry(struct ledger *ledger, uint64_t task, struct entry *entry, struct error *error)
+bool ledger_read_entry(const struct ledger *ledger, struct ledger_reader *reader, uint64_t task,
+                       struct entry *entry, struct error *error)
 {
-    if (!ledger->cache && !(ledger->cache = journal_cache_new()))
+    if (!reader->cache && !(reader->cache = journal_cache_new()))
         return error_memory(error);
     const uint32_t journal = ledger_journal_of(ledger, task);
-    const int fd = ledger_reader(ledger, journal, false);
-    if (fd < 0 || !journal_cache_read(ledger->cache, journal, fd, offset_of(ledger, task), entry))
+    const int fd = ledger_open_journal(ledger, reader, journal, false);
+    if (fd < 0 || !journal_cache_read(reader->cache, journal, fd, offset_of(ledger, task), entry))
         return error_system(error, "cannot read %s", ledger_journal_path(ledger, journal).text);
     const struct buffer *hosts = &ledger->journals[journal].hosts;
     const bool named = entry->host < hosts->size / sizeof(uint32_t);

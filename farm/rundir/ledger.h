@@ -38,6 +38,18 @@ struct ledger_journal {
 
 enum { LEDGER_OPEN_FILES = 128 };
 
+/* What one thread needs to read entries. {0} is ready for use. */
+struct ledger_reader {
+    struct journal_cache *cache;
+    struct ledger_open_file {
+        bool open;
+        uint32_t journal;
+        int fd;
+    } files[LEDGER_OPEN_FILES];
+};
+
+void ledger_reader_close(struct ledger_reader *reader);
+
 struct ledger {
     struct tasklist *list;
     uint64_t reps;
@@ -68,11 +80,7 @@ struct ledger {
     char **hosts;
     uint32_t host_count;
     struct hash_map host_numbers;
-    struct journal_cache *cache;
-    struct {
-        uint32_t journal;
-        int fd;
-    } readers[LEDGER_OPEN_FILES];
+    struct ledger_reader reader;
     struct path journal_path; /* the writer's, like the next three */
     int fd;
     uint32_t own;
@@ -125,8 +133,16 @@ static inline uint64_t ledger_failures(const struct ledger *ledger)
     return ledger->counts[TASK_ERROR] + ledger->counts[TASK_TIMEOUT] + ledger->counts[TASK_CRASH];
 }
 
-/* The entry of a task that is not pending, valid until the next call. Quickest in order. */
-bool ledger_entry(struct ledger *ledger, uint64_t task, struct entry *entry, struct error *error);
+/* The entry of a task that is not pending, valid until the reader's next call. Quickest in order.
+ */
+bool ledger_read_entry(const struct ledger *ledger, struct ledger_reader *reader, uint64_t task,
+                       struct entry *entry, struct error *error);
+
+static inline bool ledger_entry(struct ledger *ledger, uint64_t task, struct entry *entry,
+                                struct error *error)
+{
+    return ledger_read_entry(ledger, &ledger->reader, task, entry, error);
+}
 
 /* The name of an entry's host; "" if it was lost. */
 const char *ledger_host(const struct ledger *ledger, uint32_t number);
@@ -168,7 +184,8 @@ bool ledger_sync(struct ledger *ledger, struct error *error);
 /* For the ledger's own files. */
 bool ledger_read(struct ledger *ledger, struct error *error);
 bool ledger_add_journal(struct ledger *ledger, uint64_t file, struct error *error);
-int ledger_reader(struct ledger *ledger, uint32_t journal, bool anew);
+int ledger_open_journal(const struct ledger *ledger, struct ledger_reader *reader, uint32_t journal,
+                        bool anew);
 void ledger_place(struct ledger *ledger, uint64_t task, uint32_t journal, uint64_t offset,
                   enum task_status status);
 struct ledger_job *ledger_add_job(struct ledger *ledger, uint32_t journal, uint64_t offset);

@@ -181,7 +181,7 @@ static bool complain(const struct scan *scan, struct error *error)
 static bool scan_journal(struct scan *scan, struct error *error)
 {
     struct ledger_journal *journal = &scan->ledger->journals[scan->journal];
-    const int fd = ledger_reader(scan->ledger, scan->journal, true);
+    const int fd = ledger_open_journal(scan->ledger, &scan->ledger->reader, scan->journal, true);
     if (fd < 0)
         return errno == ENOENT || complain(scan, error);
     /* A live job's journal grows; what lies beyond its present end is for a later reading. */
@@ -243,8 +243,8 @@ static bool scan_journals(struct ledger *ledger, bool again, struct error *error
     for (; ok && scan.journal < ledger->journal_count; scan.journal++)
         ok = !may_have_news(&scan) || scan_journal(&scan, error);
     /* Its pages may show the end of a journal as it was being written. */
-    journal_cache_free(ledger->cache);
-    ledger->cache = NULL;
+    journal_cache_free(ledger->reader.cache);
+    ledger->reader.cache = NULL;
     buffer_free(&scan.storage);
     hash_map_free(&scan.rows);
     free(scan.twins);

@@ -45,6 +45,10 @@ bool tasklist_end(struct tasklist_writer *writer, struct error *error);
 struct tasklist;
 
 struct tasklist *tasklist_open(const char *path, struct error *error);
+
+/* A second reader of the same file, for another thread. */
+struct tasklist *tasklist_duplicate(const struct tasklist *list, struct error *error);
+
 void tasklist_close(struct tasklist *list);
 
 const struct layout *tasklist_layout(const struct tasklist *list);

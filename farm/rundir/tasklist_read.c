@@ -67,16 +67,20 @@ static bool read_layout(struct tasklist *list, struct cursor cursor)
     return !cursor.bad && layout->shown <= layout->field_count;
 }
 
-struct tasklist *tasklist_open(const char *path, struct error *error)
+/* Takes over `fd`, which is -1 if opening failed. */
+static struct tasklist *read_header(int fd, const char *path, struct error *error)
 {
-    struct tasklist *list = calloc(1, sizeof *list);
-    if (!list)
-        return error_memory(error), NULL;
+    struct tasklist *list = fd < 0 ? NULL : calloc(1, sizeof *list);
+    if (!list) {
+        error_system(error, "cannot read %s", path);
+        if (fd >= 0)
+            close(fd);
+        return NULL;
+    }
     snprintf(list->path.text, sizeof list->path.text, "%s", path);
-    list->fd = open(path, O_RDONLY | O_CLOEXEC);
+    list->fd = fd;
     struct block block;
-    const enum block_state state =
-        list->fd < 0 ? BLOCK_UNREADABLE : block_read(list->fd, 0, &list->header, &block);
+    const enum block_state state = block_read(list->fd, 0, &list->header, &block);
     if (state == BLOCK_WHOLE && block.kind == TASKLIST_HEADER &&
         read_layout(list, cursor_on(block.body))) {
         const struct landmark start = {0, block_end(&block)};
@@ -88,12 +92,21 @@ struct tasklist *tasklist_open(const char *path, struct error *error)
     return NULL;
 }
 
+struct tasklist *tasklist_open(const char *path, struct error *error)
+{
+    return read_header(open(path, O_RDONLY | O_CLOEXEC), path, error);
+}
+
+struct tasklist *tasklist_duplicate(const struct tasklist *list, struct error *error)
+{
+    return read_header(fcntl(list->fd, F_DUPFD_CLOEXEC, 0), list->path.text, error);
+}
+
 void tasklist_close(struct tasklist *list)
 {
     if (!list)
         return;
-    if (list->fd >= 0)
-        close(list->fd);
+    close(list->fd);
     buffer_free(&list->header);
     buffer_free(&list->landmarks);
     buffer_free(&list->storage);

@@ -8,9 +8,12 @@ bool status_csv_open(struct status_csv *statuses, const struct rundir *run, stru
     *statuses = (struct status_csv){
         .guard.exact = json_is_true(json_object_get(run->manifest, "exact_text")),
         .ledger = run->ledger,
+        .list = tasklist_duplicate(run->ledger->list, error),
     };
-    if (!draft_open(&statuses->draft, path_join(run->folder, FILE_STATUS).text, error))
+    if (!statuses->list)
         return false;
+    if (!draft_open(&statuses->draft, path_join(run->folder, FILE_STATUS).text, error))
+        return tasklist_close(statuses->list), false;
     buffer_add_text(&statuses->draft.pending,
                     "task,rep,status,attempts,seconds,rank,host,warnings,message\n");
     return true;
@@ -27,7 +30,7 @@ static inline void put_number(struct buffer *out, uint64_t number)
 
 static bool put_label(struct status_csv *statuses, uint64_t index, struct error *error)
 {
-    struct tasklist *list = statuses->ledger->list;
+    struct tasklist *list = statuses->list;
     struct buffer *out = &statuses->draft.pending;
     if (tasklist_layout(list)->label_count == 0) {
         put_number(out, index + 1);
@@ -64,8 +67,9 @@ static void put_entry(struct status_csv *statuses, const struct entry *entry)
     csv_put_text(out, entry->outcome.message, &statuses->guard);
 }
 
-bool status_csv_add(struct status_csv *statuses, uint64_t task, const struct entry *entry,
-                    struct error *error)
+/* `entry` is NULL for a task that is pending. */
+static bool put_task(struct status_csv *statuses, uint64_t task, const struct entry *entry,
+                     struct error *error)
 {
     struct buffer *out = &statuses->draft.pending;
     const uint64_t reps = statuses->ledger->reps;
@@ -92,12 +96,22 @@ bool status_csv_add(struct status_csv *statuses, uint64_t task, const struct ent
 
 static void release(struct status_csv *statuses)
 {
+    ledger_reader_close(&statuses->reader);
+    tasklist_close(statuses->list);
     buffer_free(&statuses->label);
     buffer_free(&statuses->place);
 }
 
-bool status_csv_publish(struct status_csv *statuses, struct error *error)
+bool status_csv_write(struct status_csv *statuses, struct error *error)
 {
+    const struct ledger *ledger = statuses->ledger;
+    for (uint64_t task = 0; task < ledger->tasks; task++) {
+        const bool pending = ledger_status(ledger, task) == TASK_PENDING;
+        struct entry entry;
+        if ((!pending && !ledger_read_entry(ledger, &statuses->reader, task, &entry, error)) ||
+            !put_task(statuses, task, pending ? NULL : &entry, error))
+            return status_csv_discard(statuses), false;
+    }
     release(statuses);
     return draft_publish(&statuses->draft, error);
 }

@@ -12,7 +12,9 @@ struct status_csv {
     struct csv_guard guard;
 
     /* The rest is the module's own. */
-    struct ledger *ledger;
+    const struct ledger *ledger;
+    struct ledger_reader reader;
+    struct tasklist *list;
     struct draft draft;
     struct buffer label;
     struct buffer place; /* the cells of `rank` and `host` */
@@ -20,15 +22,11 @@ struct status_csv {
     uint32_t host;
 };
 
-/* After success, status_csv_publish or status_csv_discard must follow. */
+/* After success, status_csv_write or status_csv_discard must follow. */
 bool status_csv_open(struct status_csv *statuses, const struct rundir *run, struct error *error);
 
-/* Add every task in order; `entry` is NULL for one that is pending. */
-bool status_csv_add(struct status_csv *statuses, uint64_t task, const struct entry *entry,
-                    struct error *error);
-
-/* Both leave the counts. */
-bool status_csv_publish(struct status_csv *statuses, struct error *error);
+/* It may run on another thread while the run is being read. Both leave the counts. */
+bool status_csv_write(struct status_csv *statuses, struct error *error);
 void status_csv_discard(struct status_csv *statuses);
 
 #endif
