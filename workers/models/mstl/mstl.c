@@ -31,7 +31,7 @@ static bool decompose(const int *seasons, int count, int length, double *rest, d
 /* "ETS(A,N,N)" becomes "MSTL[24,168] with ETS(A,N,N)". */
 static void name_seasons(const int *seasons, int count, char text[MODEL_TEXT_SIZE])
 {
-    char name[MODEL_TEXT_SIZE];
+    char name[MODEL_TEXT_SIZE] = "";
     size_t at = 0;
     for (int i = 0; i < count; i++)
         at += (size_t)snprintf(name + at, sizeof name - at, i ? ",%d" : "MSTL[%d", seasons[i]);
