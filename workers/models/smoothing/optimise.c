@@ -7,10 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-#define TOLERANCE 1e-3     /* in AICc */
+#define TOLERANCE 1e-5     /* in AICc */
 #define EXACT_FIT 1e-24    /* a mean square that is only rounding error */
 #define LEAST_DAMPING 1e-9 /* of Levenberg and Marquardt, as a share of the diagonal */
-#define HOPE 8             /* a fit may yet gain this many times what its last step did */
+#define HOPE 3             /* a fit may yet gain this many times what its last step did */
 
 enum { MAX_ITERATIONS = 60 };
 
