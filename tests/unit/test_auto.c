@@ -42,7 +42,8 @@ static void the_unit_does_not_matter(void **state)
             y[t] = i % 3 ? y[t] : poisson(seed, 0.7);
             scaled[t] = unit * y[t];
         }
-        const struct model_input plain = input_of(y, n, season), other = input_of(scaled, n, season);
+        const struct model_input plain = input_of(y, n, season),
+                                 other = input_of(scaled, n, season);
         const struct forecast f = run("auto", &plain), g = run("auto", &other);
         for (int h = 0; h < HORIZON; h++) {
             assert_near(g.mean[h] / unit, f.mean[h], 1e-5 * f.mean[h]);
@@ -99,7 +100,8 @@ static void intervals_cover_what_they_say(void **state)
 /* Poisson's quantiles at 10%, 90% and 97.5%. */
 static void the_bounds_of_counts_are_whole_quantiles(void **state)
 {
-    static const double cases[][4] = {{0.05, 0, 0, 1}, {0.35, 0, 1, 2}, {4, 2, 7, 8}, {20, 14, 26, 29}};
+    static const double cases[][4] = {
+        {0.05, 0, 0, 1}, {0.35, 0, 1, 2}, {4, 2, 7, 8}, {20, 14, 26, 29}};
     unsigned short seed[3] = {1, 2, 3};
     double y[600];
     for (int i = 0; i < 4; i++) {
@@ -152,7 +154,8 @@ static void a_planned_promotion_raises_the_forecast(void **state)
     struct error error;
     promotion[N + 1] = NAN;
     assert_false(model_run(model_find("auto"), &input, &(struct model_output){0}, &error));
-    assert_string_equal(error.text, "the regressor promotion has no value for step 2 of the forecast");
+    assert_string_equal(error.text,
+                        "the regressor promotion has no value for step 2 of the forecast");
 }
 
 int main(void)

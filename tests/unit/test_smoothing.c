@@ -12,7 +12,8 @@ static const char reference[] =
     "diff(BJsales), diff(UKgas), sunspot.year, lh)' "
     "-e 'for (x in all) for (part in c(head, tail)) { m <- frequency(x); "
     "y <- part(c(x), 18 + 3 * m) / max(abs(x)); "
-    "cat(sprintf(\"%.17g\", c(forecast::ets(ts(y, frequency = m))$aicc, m, length(y), y, use.names = FALSE)), fill = 1) }'";
+    "cat(sprintf(\"%.17g\", c(forecast::ets(ts(y, frequency = m))$aicc, m, length(y), y, use.names "
+    "= FALSE)), fill = 1) }'";
 
 static bool read_number(FILE *from, double *number)
 {
