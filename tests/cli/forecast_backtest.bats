@@ -71,6 +71,17 @@ R
     [[ $(cells rows/results.csv 2 | xargs -n 1 | cut -c1 | xargs) == "2 2 2" ]]
 }
 
+@test "a date twice in --future counts once, or is refused if its rows differ and it is needed" {
+    offers
+    forecast sales.csv --xreg offer --future plan.csv -o once
+    printf '%s\n' 2024-03-02,TRUE 2024-01-05,{TRUE,FALSE} >>plan.csv
+    forecast sales.csv --xreg offer --future plan.csv
+    cmp once/results.csv fc/results.csv
+    echo 2024-03-02,FALSE >>plan.csv
+    run -2 forecast sales.csv --xreg offer --future plan.csv
+    says "plan.csv has rows for 2024-03-02 that differ"
+}
+
 @test "--xreg, --lambda and --min give the forecast package's numbers, compiled or not" {
     offers
     for model in arima auto.arima; do

@@ -22,6 +22,20 @@ load forecast
     says "needs times of day"
 }
 
+@test "a first period that is cut short, and a series with only an unfinished one, get a note" {
+    { echo day,shop,paid && days 2024-01-20 50 | sed 's/$/,old,1/' && echo 2024-03-05,new,5; } >in.csv
+    run -1 repeats in.csv --by shop --every month
+    says "starts at 2024-01-20, so the total of its first month may be too low"
+    says "1 series began only in the unfinished month"
+    [[ $(cells fc/results.csv 1-3) == old,2024-03-01,29 ]]
+    printf '%s\n' day,paid 2023-{01-31,02-28,03-31,04-30,05-31,06-30,07-31,08-31,09-30},1 >in.csv
+    run -0 repeats in.csv --every quarter
+    [[ $output != *"starts at"* ]]
+    sed -i 2d in.csv
+    run -0 repeats in.csv --every quarter
+    says "starts at 2023-02-28"
+}
+
 @test "--missing zero gives the forecast of a file with the zeros written out" {
     printf '%s\n' part,month,sold all,2023-{01..12}-01,3 few,2023-{01,04,07}-01,2 >sparse.csv
     { cat sparse.csv && printf '%s\n' few,2023-{02,03,05,06,08,09,10,11,12}-01,0; } >whole.csv

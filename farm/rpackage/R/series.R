@@ -5,6 +5,7 @@ period_classes <- c("yearmonth", "yearquarter", "yearweek")
 
 series_columns <- function(table, argument) {
   if (!is.data.frame(table)) refuse(argument, " must be a data frame")
+  if (nrow(table) == 0L) refuse(argument, " has no rows")
   Filter(function(x) is.atomic(x) && is.null(dim(x)), columns_of(table, argument))
 }
 
@@ -52,7 +53,7 @@ write_series <- function(columns, by, zone, path) {
   naming <- names(columns) %in% by
   cells <- columns
   cells[!naming] <- lapply(in_zone(columns[!naming], zone), spell_series)
-  if (any(naming) && length(columns[[1L]]) > 0L) cells[naming] <- name_tasks(columns[naming])$names
+  if (any(naming)) cells[naming] <- name_tasks(columns[naming])$names
   quoted <- function(text) {
     special <- grepl("^$|^\\s|\\s$|[,\"\r\n]", text, perl = TRUE, useBytes = TRUE)
     replace(text, special, paste0("\"", gsub("\"", "\"\"", text[special], fixed = TRUE), "\""))

@@ -56,30 +56,43 @@ static bool stops_early(const struct dates *latest, enum period period, bool *ex
     return last - floor(last / unit) * unit < usual - 2.5 * (usual - early);
 }
 
-/* The next day that would have had a row, by the calendar of the days that have one. */
-static double next_day(struct file_ending *ending, size_t count)
+struct neighbours {
+    double first, before, after;
+};
+
+/* The first day with a row, and the days that would have had one before it and after the last, by
+ * the calendar of those that have one. */
+static struct neighbours find_neighbours(struct file_ending *ending, size_t count)
 {
     double *days = (double *)ending->latest.dates.data;
     for (size_t i = 0; i < count; i++)
         days[i] = periods_start(PERIOD_DAY, ending->axis, days[i]);
     const struct dates dates = {AXIS_DATE, days, count};
     const struct guess guess = guess_sparse(&dates, 0, days + count);
-    return guess.fits ? calendar_after(guess.calendar, &dates, 1) : days[count - 1] + 1;
+    if (!guess.fits)
+        return (struct neighbours){days[0], days[0] - 1, days[count - 1] + 1};
+    const double span = round(calendar_position(guess.calendar, &dates, days[count - 1]) -
+                              calendar_position(guess.calendar, &dates, days[0]));
+    return (struct neighbours){days[0], calendar_after(guess.calendar, &dates, -span - 1),
+                               calendar_after(guess.calendar, &dates, 1)};
 }
 
-double ending_find_unfinished(struct file_ending *ending, enum period period, double *last)
+struct file_ends ending_find(struct file_ending *ending, enum period period)
 {
+    struct file_ends ends = {NAN, NAN, NAN};
     const struct dates latest = date_set_sort(&ending->latest, ending->axis);
     if (latest.count == 0)
-        return NAN;
-    *last = latest.at[latest.count - 1];
-    const double start = periods_start(period, ending->axis, *last);
+        return ends;
+    ends.last = latest.at[latest.count - 1];
+    const double start = periods_start(period, ending->axis, ends.last);
     bool exact = false;
-    const bool early = ending->axis == AXIS_TIME && stops_early(&latest, period, &exact);
-    if (period <= PERIOD_DAY)
-        return early ? start : NAN;
-    return (early && exact) ||
-                   periods_start(period, AXIS_DATE, next_day(ending, latest.count)) == start
-               ? start
-               : NAN;
+    bool early = ending->axis == AXIS_TIME && stops_early(&latest, period, &exact);
+    if (period > PERIOD_DAY) {
+        const struct neighbours days = find_neighbours(ending, latest.count);
+        early = (early && exact) || periods_start(period, AXIS_DATE, days.after) == start;
+        if (days.before >= periods_start(period, AXIS_DATE, days.first))
+            ends.late_start = days.first;
+    }
+    ends.unfinished = early ? start : NAN;
+    return ends;
 }

@@ -77,6 +77,7 @@ bool future_read(struct future *future, const struct future_source *source, stru
     options.order = series->order == TABLE_NO_COLUMN ? NULL : series->names[series->order];
     options.value = options.skip = NULL;
     options.valueless = options.partial = true;
+    future->contested = NAN;
     struct table *table = table_open(&options, error);
     const bool ok = table && match_columns(future, source, table_columns(table), error) &&
                     read_groups(future, source, table, error);
@@ -113,6 +114,11 @@ static double merge(struct future *future, struct calendar calendar, bool local,
             (calendar_has_closures(calendar) &&
              isnan(calendar_position(calendar, &anchor, point_date(point, local)))))
             continue;
+        if (i > 0 && point->date == points_at(&future->points, i - 1)->date) {
+            if (memcmp(point, points_at(&future->points, i - 1), points_size(points)) != 0)
+                future->contested = point_date(point, true);
+            continue;
+        }
         first = fmin(first, point->date);
         while (row < count && points_at(points, row)->date < point->date)
             row++;
@@ -144,6 +150,20 @@ size_t future_add(struct future *future, struct bytes labels, struct calendar ca
     while (isfinite(first) && past < points_count(points) && points_at(points, past)->date < first)
         past++;
     return points_count(points) > past ? points_count(points) - past : 0;
+}
+
+bool future_check(const struct future *future, const char *path, struct error *error)
+{
+    if (!path || isnan(future->contested))
+        return true;
+    struct buffer date = {0};
+    task_spell_date(&date, future->points.axis, future->contested);
+    error_set(error,
+              "--future: %s has rows for %s that differ; keep one, tell series apart with the "
+              "columns of --by, or take their mean with --aggregate",
+              path, buffer_text(&date));
+    buffer_free(&date);
+    return false;
 }
 
 void future_free(struct future *future)

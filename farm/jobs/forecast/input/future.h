@@ -15,6 +15,7 @@ struct future {
     struct buffer starts;   /* of each group in `saved` */
     struct buffer saved;
     struct points points;
+    double contested; /* a date for which future_add found two rows that differ, or NaN */
 };
 
 struct future_source {
@@ -28,9 +29,13 @@ struct future_source {
 bool future_read(struct future *future, const struct future_source *source, struct error *error);
 
 /* Adds the file's rows that are later than the series' last value, but for those at which the
- * calendar is closed. Returns how many of the last points are then the future. */
+ * calendar is closed and those that repeat another. Returns how many of the last points are then
+ * the future. */
 size_t future_add(struct future *future, struct bytes labels, struct calendar calendar, bool local,
                   struct points *points);
+
+/* Refuses the file, if there is one, when future_add has met rows that contradict each other. */
+bool future_check(const struct future *future, const char *path, struct error *error);
 
 void future_free(struct future *future);
 

@@ -14,6 +14,7 @@ struct shaped {
     struct bytes labels;
     struct calendar calendar;
     bool local, sure;
+    bool too_new; /* all its values were in the unfinished period */
     size_t future;
 };
 
@@ -77,16 +78,29 @@ static void add_series(struct series_list *list, const struct table_columns *col
     points_save(points, &list->entries);
 }
 
-static void leave_out_unfinished(struct series_list *list, const char *path)
+static void note_late_start(const struct series_list *list, double day, const char *path)
+{
+    const struct shaping *shaping = &list->shaping;
+    if (isnan(day) ||
+        (shaping->aggregate != AGGREGATE_SUM && shaping->aggregate != AGGREGATE_COUNT))
+        return;
+    struct buffer text = {0};
+    task_spell_date(&text, AXIS_DATE, day);
+    log_note("%s starts at %s, so the total of its first %s may be too low; it is kept", path,
+             buffer_text(&text), periods_name(shaping->period));
+    buffer_free(&text);
+}
+
+static void leave_out_unfinished(struct series_list *list, const struct file_ends *ends,
+                                 const char *path)
 {
     const enum period period = list->shaping.period;
-    double last;
-    list->unfinished = ending_find_unfinished(&list->ending, period, &last);
+    list->unfinished = ends->unfinished;
     if (isnan(list->unfinished))
         return;
     list->end = list->unfinished - list->end_offset - 1;
     struct buffer text = {0};
-    task_spell_date(&text, list->ending.axis, last);
+    task_spell_date(&text, list->ending.axis, ends->last);
     buffer_printf(&text, ", so the unfinished %s from ", periods_name(period));
     task_spell_date(&text, list->points.axis, list->unfinished);
     log_note("%s ends at %s is left out, and is the first to be forecast", path,
@@ -119,8 +133,10 @@ static struct shaped shape(struct series_list *list, struct cursor *entries)
     points_restore(points, entries);
     if (list->names[0])
         shaped.calendar = calendars_choose(&list->calendars, points, &own, &shaped.local);
-    if (!isnan(list->unfinished))
+    if (!isnan(list->unfinished) && points_observed(points) > 0) {
         drop_unfinished(points, list->unfinished);
+        shaped.too_new = points_observed(points) == 0;
+    }
     if (list->shaping.zeros)
         zeros_fill(points,
                    &(struct zeros){shaped.calendar, shaped.local,
@@ -179,6 +195,7 @@ static bool survey(struct series_list *list)
                 describe_usual(list, shaped.calendar);
             sure_frequency = own;
         }
+        list->too_new += shaped.too_new;
         if (shaped.future > 0)
             put_double(&futures, (double)shaped.future);
         const size_t past = points_count(points) - shaped.future;
@@ -215,9 +232,18 @@ static bool settle(struct series_list *list, const char *path, struct error *err
         log_note("%s: --aggregate %s leaves out %s empty value%s of %s", path,
                  periods_aggregate_name(list->shaping.aggregate), units_count(list->left_out).text,
                  list->left_out == 1 ? "" : "s", list->names[1]);
-    if (list->shaping.period != PERIOD_NONE)
-        leave_out_unfinished(list, path);
-    return (is_whole(list) && survey(list)) || error_memory(error);
+    if (list->shaping.period != PERIOD_NONE) {
+        const struct file_ends ends = ending_find(&list->ending, list->shaping.period);
+        note_late_start(list, ends.late_start, path);
+        leave_out_unfinished(list, &ends, path);
+    }
+    if (!is_whole(list) || !survey(list))
+        return error_memory(error);
+    if (list->too_new > 0)
+        log_note("warning: %s: %s series began only in the unfinished %s, which leaves no value to "
+                 "forecast from",
+                 path, units_count(list->too_new).text, periods_name(list->shaping.period));
+    return future_check(&list->future, list->shaping.future_path, error);
 }
 
 bool series_list_read(struct series_list *list, struct table *table,

@@ -39,6 +39,7 @@ struct series_list {
     double unfinished;      /* the start of the period that is left out, or NaN */
     double end, end_offset; /* of the last point of the file that has a value */
     size_t left_out;        /* empty values of aggregated periods */
+    size_t too_new;         /* series with values only in the unfinished period */
     struct points points;
     struct buffer entries, room;
 };

@@ -82,7 +82,7 @@ void doubts_warn(struct series *series, const struct request *request, const dou
         struct buffer *warning = warn(series, DOUBT_OLD);
         buffer_add_text(warning, "the series ended at ");
         task_spell_date(warning, series->rows.axis, ending.last_value);
-        buffer_add_text(warning, ", and the file goes on to ");
+        buffer_add_text(warning, ", and the file reaches at least ");
         task_spell_date(warning, series->rows.axis, ending.others);
     }
     size_t count = 0;

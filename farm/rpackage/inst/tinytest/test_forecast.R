@@ -45,6 +45,8 @@ sales$units <- 10 + 50 * sales$offer + sin(1:60)
 plan <- data.frame(day = as.Date("2024-03-01") + 0:1, offer = c(TRUE, FALSE))
 ahead <- forecast(sales, xreg = "offer", future = plan)
 expect_true(all(abs(ahead$mean - c(60, 10)) < 2) && nrow(ahead) == 2L)
+expect_error(forecast(sales[0L, ], by = "offer"), "^data has no rows$")
+expect_error(forecast(sales, xreg = "offer", future = plan[0L, ]), "^future has no rows$")
 expect_message(
   ahead <- farm_forecast(sales, value = "units", every = "week", model = "naive", workers = 1),
   "unfinished week from 2024-02-26"
