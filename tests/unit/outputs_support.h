@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "cli/summary.h"
-#include "jobs/forecast/forecast_job.h"
+#include "jobs/script/script_job.h"
 #include "rundir/files.h"
 #include "wire/value.h"
 
@@ -97,7 +97,7 @@ static inline const char *fixture_export(struct fixture *fixture)
     fixture->summary.size = 0;
     assert_true(ledger_flush(fixture->run.ledger, &error));
     struct written written;
-    assert_true(outputs_write(&fixture->run, &forecast_kind, &written, &error));
+    assert_true(outputs_write(&fixture->run, &script_kind, &written, &error));
     assert_true(summary_put(&fixture->summary, &fixture->run, 2, &written, &error));
     buffer_free(&written.kind_lines);
     return buffer_text(&fixture->summary);
