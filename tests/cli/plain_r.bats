@@ -33,18 +33,19 @@ first <- look()
 changes <- expression(
   Sys.setlocale("LC_CTYPE", "C"), Sys.setenv(TZ = "UTC-9"), Sys.umask("777"), .libPaths(getwd()),
   attach(list(pi = 3)), mem.maxVSize(4000), unlink(folder, TRUE), system2("rm", c("-r", folder)),
-  setTimeLimit(cpu = 0.3), { setSessionTimeLimit(cpu = 0.3); setTimeLimit(); stop("failed") }
+  file.remove(folder), setTimeLimit(cpu = 0.3),
+  { setSessionTimeLimit(cpu = 0.3); setTimeLimit(); stop("failed") }
 )
 task <- function(i) {
   if (i %% 2 == 1) return(is.null(eval(changes[[(i + 1) / 2]])) || TRUE)
-  until <- proc.time()[[1]] + if (i > 16) 0.4 else 0
+  until <- proc.time()[[1]] + if (i > 18) 0.4 else 0
   while (proc.time()[[1]] < until) NULL
   identical(look(), first)
 }
 R
-    numbers 20 >in.csv
+    numbers 22 >in.csv
     LC_ALL=C.UTF-8 run -1 rankfarm run s.R in.csv -j 1 -q -o out
-    [ "$(grep -c ',TRUE$' out/results.csv)" = 19 ]
+    [ "$(grep -c ',TRUE$' out/results.csv)" = 21 ]
 }
 
 @test "set.seed() in tasks earns one note, and RNGkind() before it gives plain R's numbers" {

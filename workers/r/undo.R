@@ -50,7 +50,7 @@ undoable <- list(
     write = set_variables
   ),
   temporary_folder = list(
-    changers = c("tempdir", "unlink", "system", "system2"),
+    changers = c("tempdir", "unlink", "file.remove", "file.rename", "system", "system2"),
     read = function() tempdir(),
     write = function(before) {
       if (!dir.exists(before)) dir.create(before, FALSE, recursive = TRUE, mode = "0700")
