@@ -7,11 +7,21 @@
 
 volatile sig_atomic_t stop_signal;
 static double deadline = INFINITY;
+static volatile sig_atomic_t interrupting;
+
+/* The timer repeats, since any one signal may come between two waits. */
+static void interrupt_after(time_t seconds)
+{
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 100000}, {seconds, 100000}}, NULL);
+}
 
 static void note_signal(int number)
 {
-    if (number != SIGALRM)
-        stop_signal = number;
+    if (number == SIGALRM)
+        return;
+    stop_signal = number;
+    if (interrupting)
+        interrupt_after(0);
 }
 
 static void install_handlers(int flags)
@@ -45,9 +55,12 @@ bool stop_is_due(void)
 
 void stop_interrupt_waits(bool on)
 {
+    interrupting = on;
     install_handlers(on ? 0 : SA_RESTART);
-    /* The timer repeats, since its first signal may come between two waits. */
-    const time_t left = (time_t)fmin(fmax(deadline - clock_seconds(), 0), 1e9);
-    const struct itimerval timer = {{0, 100000}, {left + 1, 0}};
-    setitimer(ITIMER_REAL, on && isfinite(deadline) ? &timer : &(struct itimerval){0}, NULL);
+    if (!on)
+        setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    else if (isfinite(deadline))
+        interrupt_after((time_t)fmin(fmax(ceil(deadline - clock_seconds()), 0), 1e9));
+    if (on && stop_signal)
+        interrupt_after(0);
 }

@@ -39,10 +39,16 @@ struct table {
     struct hash next_hash;
 };
 
+static bool may_go_on(const struct table *table, struct error *error)
+{
+    return !table->must_stop || !table->must_stop() ||
+           error_set(error, "stopped while reading %s", table->settings.path);
+}
+
 static int next_csv_row(struct table *table, struct csv_row *row, struct error *error)
 {
-    if (++table->rows_read % ROWS_BETWEEN_CHECKS == 0 && table->must_stop && table->must_stop())
-        return error_set(error, "stopped while reading %s", table->settings.path), -1;
+    if (++table->rows_read % ROWS_BETWEEN_CHECKS == 0 && !may_go_on(table, error))
+        return -1;
     int status;
     do
         status = table->settings.wide ? wide_next(&table->wide, row, error)
@@ -319,6 +325,8 @@ static bool next_row(struct table *table, struct hash *hash, struct error *error
 
 static bool next_group(struct table *table, struct hash *hash, struct error *error)
 {
+    if (!may_go_on(table, error))
+        return false;
     const struct csv_cell *row =
         group_frame_put(&table->frame, &table->schema, groups_cells(&table->groups, table->yielded),
                         &table->fields, error);

@@ -126,3 +126,14 @@ rank_process() {
     run -75 timeout 60 rankfarm run s.R <(echo a,b && yes 1,2) --by a --walltime 0.3s -j 1 -o out
     says 'stopped by --walltime'
 }
+
+@test "a signal stops the wait for a silent input, even if it came while the ranks started" {
+    script <<<'task <- function(i) i'
+    mkfifo silent
+    start rankfarm run s.R silent -j 2 -o out
+    await grep -q . "/proc/$job/task/$job/children"
+    kill -TERM "$job"
+    await is_gone "$job"
+    ends_with 75
+    grep -q 'stopped by a signal' log
+}

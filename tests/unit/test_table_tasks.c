@@ -180,6 +180,21 @@ static void index_keeps_entries_as_it_grows(void **state)
     hash_map_free(&index);
 }
 
+static bool stops_when_asked_again(void)
+{
+    static int asked;
+    return asked++ > 0;
+}
+
+static void a_stop_is_heeded_between_groups(void **state)
+{
+    (void)state;
+    const struct outcome outcome =
+        read_text("s\nA\nB\n", OPTIONS(.by = "s", .must_stop = stops_when_asked_again));
+    assert_int_equal(outcome.count, 1);
+    assert_mentions(outcome.error.text, "stopped while reading");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +203,7 @@ int main(void)
         cmocka_unit_test(ties),
         cmocka_unit_test(text_is_never_sorted_silently),
         cmocka_unit_test(keys),
+        cmocka_unit_test(a_stop_is_heeded_between_groups),
         cmocka_unit_test(column_names),
         cmocka_unit_test(identity_outlives_spelling_and_other_rows),
         cmocka_unit_test(identities_differ),
