@@ -1,7 +1,7 @@
 # set.seed() in a task. It seeds the present generator, which is the task's L'Ecuyer stream, so its
 # numbers are not those of plain R. A foreach loop gets plain R's, and other jobs say so once.
 #
-# `state$generator` is how this task's kind came about: NULL, "switched" here, or "chosen" by it.
+# `state$generator` is "seen" once this task has called RNGkind(), and "chosen" if it wants L'Ecuyer.
 
 seed_remark <- paste(
   "a task called set.seed(), which seeds its L'Ecuyer-CMRG generator; for the numbers that plain R",
@@ -18,10 +18,17 @@ minds_seeds <- function() {
     routine("task_is_running")
 }
 
-# Code that puts the generator back after set.seed(), as withr does, gives all kinds and chooses none.
+# Code that puts the generator back, as withr does, has seen the kinds and gives all of them again.
 note_kind <- function(kind, normal_kind) {
-  putting_back <- identical(state$generator, "switched") && !is.null(normal_kind)
-  if (!is.null(kind) && !putting_back && minds_seeds()) set_generator("chosen")
+  if (!minds_seeds()) {
+    return()
+  }
+  putting_back <- identical(state$generator, "seen") && !is.null(normal_kind)
+  if (is.character(kind) && !anyNA(pmatch(kind, "L'Ecuyer-CMRG")) && !putting_back) {
+    set_generator("chosen")
+  } else if (is.null(state$generator)) {
+    set_generator("seen")
+  }
 }
 
 note_seed <- function(kind) {
@@ -40,7 +47,6 @@ note_seed <- function(kind) {
     return(state$remark(seed_remark))
   }
   kinds <- ifelse(now == c("L'Ecuyer-CMRG", "Inversion", "Rejection"), state$plain_generator, now)
-  set_generator("switched")
   suppressWarnings(RNGkind(kinds[[1L]], kinds[[2L]], kinds[[3L]]))
 }
 

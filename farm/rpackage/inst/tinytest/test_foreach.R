@@ -41,6 +41,14 @@ expect_silent(drawn <- foreach(i = 1:4, .options.rankfarm = list(seed = 3)) %dop
 expect_message(streams <- farm_lapply(1:4, draw, seed = 3, pool = pool), "RNGkind")
 expect_identical(drawn[2:3], streams[2:3])
 for (i in c(1L, 4L)) expect_identical(drawn[[i]], c(streams[[i]][[1L]], draw(i)[-1L]))
+put_back <- function(other) {
+  before <- RNGkind(other)
+  do.call(RNGkind, as.list(before))
+  set.seed(2)
+  runif(1)
+}
+others <- list(NULL, "Wichmann-Hill")
+expect_identical(foreach(other = others) %dopar% put_back(other), lapply(others, put_back))
 
 expect_identical(
   foreach(i = 1:2) %:% foreach(i = 3:4) %dopar% i, foreach(i = 1:2) %:% foreach(i = 3:4) %do% i
