@@ -58,7 +58,7 @@ spell_values <- function(values) {
     cut <- which(abs(values) >= 1e15 & abs(values) <= 2^53 & as.numeric(text) != values)
     text[cut] <- sprintf("%.0f", values[cut])
   }
-  enc2utf8(ifelse(is.na(text), "NA", text))
+  enc2utf8(replace(text, is.na(text), "NA"))
 }
 
 # Values that are spelled alike, such as 0.3 and 0.1 + 0.2 or NA and "NA", get names that differ.

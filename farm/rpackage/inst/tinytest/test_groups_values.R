@@ -28,6 +28,10 @@ latin <- c("\u00e9", iconv("\u00e9", "UTF-8", "latin1"))
 expect_identical(by(data.frame(latin), "latin", nrow)$value, 2L)
 expect_equal(nrow(map(data.frame(k = c("NA", NA)), function(k) 1, key = "k")), 2L)
 
+# A table without rows has no tasks.
+expect_identical(by(iris[0L, ], "Species", nrow, order = "Sepal.Width"), iris[0L, 5L, drop = FALSE])
+for (key in keys) expect_equal(nrow(map(data.frame(key = key[0L]), identity, key = "key")), 0L)
+
 # A group has the row names and the class that split() gives it.
 boxed <- function(d) structure(list(d), class = "box")
 groups_of <- function(...) lapply(by(..., boxed)$value, `[[`, 1L)
