@@ -12,12 +12,14 @@ design() {
     design
     script <<<'task <- function(...) runif(1)'
     rankfarm run s.R grid.csv --seed 3 --reps 2 --seed-by tau,n -j 1 -o out
-    rankfarm run s.R grid.csv --seed 3 --reps 2 --seed-by n,tau --by method,n,tau -j 1 -o groups
+    rankfarm run s.R grid.csv --seed 3 --reps 2 --seed-by n,tau -j 1 -o out
+    awk -F, -v OFS=, '{ print $3, $2, $1 }' grid.csv >turned.csv
+    rankfarm run s.R turned.csv --seed 3 --reps 2 --seed-by n,tau --by method,n,tau -j 1 -o groups
     Rscript -e 'out <- read.csv("out/results.csv"); grid <- read.csv("grid.csv")' \
         -e 'stopifnot(with(out, value[method == "lasso"] == value[method == "ridge"]))' \
         -e 'stopifnot(length(unique(out$value)) == 4, out$value == read.csv("groups/results.csv")$value)' \
         -e 'f <- function() runif(1); by <- c("n", "tau")' \
-        -e 'stopifnot(rankfarm::farm_map(grid, f, seed = 3, reps = 2, seed_by = by, workers = 1)$value == out$value)'
+        -e 'stopifnot(rankfarm::farm_map(rev(grid), f, seed = 3, reps = 2, seed_by = by, workers = 1)$value == out$value)'
     run -2 rankfarm run s.R grid.csv --seed 3 --reps 2 --seed-by n --by method,n,tau -j 1 -o groups
     says '--seed-by changed (was n,tau, now n)'
     run -2 rankfarm run s.R grid.csv --seed-by n --by method -j 1 -o other

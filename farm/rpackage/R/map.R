@@ -119,11 +119,13 @@ split_rows <- function(table, columns, members, bare) {
 }
 
 # Rows that agree in the columns `seed_by` get one identity, and so the same random numbers.
+# The columns go by name, as in table/reader/schema.c.
 share_streams <- function(job, inputs, seed_by) {
   others <- setdiff(names(job$setup$levels), names(inputs))
   if (any(seed_by %in% others)) refuse("seed_by can name only columns of by")
   sharing <- names(inputs) %in% names(pick_columns(inputs, seed_by, "seed_by"))
   fields <- lapply(inputs[sharing], as_field)
+  fields <- fields[order(enc2utf8(names(fields)), method = "radix")]
   job$table$identities <- .Call(C_keys_identities, fields, job$table$rows, "cells")
   job$settings[["the argument seed_by"]] <- toString(names(fields))
   job

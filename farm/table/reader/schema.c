@@ -131,19 +131,25 @@ static bool force_types(struct schema *schema, const char *list, struct error *e
     return ok;
 }
 
-static int compare_indexes(const void *a, const void *b)
+static void sort_by_name(size_t *indexes, size_t count, const char *const *names)
 {
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+    for (size_t i = 1; i < count; i++) {
+        const size_t index = indexes[i];
+        size_t at = i;
+        for (; at > 0 && strcmp(names[indexes[at - 1]], names[index]) > 0; at--)
+            indexes[at] = indexes[at - 1];
+        indexes[at] = index;
+    }
 }
 
-/* In the file's order, so that the flag's order changes no stream. */
+/* By name, so that neither the flag's order nor the file's changes a stream. */
 static bool find_seeds(struct schema *schema, const struct table_options *options,
                        struct error *error)
 {
     if (!find_list(schema, options->seed_by, "--seed-by", schema->seeds, &schema->seed_count,
                    error))
         return false;
-    qsort(schema->seeds, schema->seed_count, sizeof *schema->seeds, compare_indexes);
+    sort_by_name(schema->seeds, schema->seed_count, schema->names);
     for (size_t i = 0; options->by && i < schema->seed_count; i++)
         if (!schema->columns[schema->seeds[i]].label)
             return error_set(

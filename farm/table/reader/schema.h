@@ -15,7 +15,7 @@ struct schema {
     size_t label_count;
     size_t *order;
     size_t order_count;
-    size_t *seeds; /* rising */
+    size_t *seeds; /* in the order of their names */
     size_t seed_count;
     size_t *regressors;
     size_t regressor_count;
