@@ -10,6 +10,8 @@
 #   absent    the names of the session's other globals
 #   refusals  for each global that the function uses and the session cannot send, why not
 #   generator the session's RNGkind(), if set.seed() is to seed that
+#   keeps_sources  whether the session has the copies of sourced files
+#   sources   in an init's set-up, the content of each file that it sourced when it first ran
 #   fields    if tasks are a table's rows or groups, as for plan_table(); `levels` then has an empty
 #             factor for each column that travels as text
 
@@ -68,6 +70,7 @@ plan_function <- function(setup) {
   state$silent <- setup$silent
   state$remark <- remark_to_session
   state$plain_generator <- setup$generator
+  state$session_keeps_sources <- setup$keeps_sources
   forget_variables(setup$absent)
   for (name in setdiff(names(setup$refusals), names(state$globals))) refuse(setup$refusals[[name]])
   state$unchanged <- !adopt_session(setup$session)

@@ -23,16 +23,18 @@ run_init <- function(setup) {
   note_frame <- function() state$init_frame <- parent.frame()
   body(init) <- call("{", as.call(list(note_frame)), body(init))
   before <- as.list(.Options)
+  state$sourced <- lapply(setup$sources, new_source)
   init()
   keep_init_options(before)
-  sourced <- Filter(is_users_file, names(state$sourced))
-  routine("ask_session", list(kind = "init_sources", contents = lapply(sourced, content_of)), FALSE)
+  sourced <- Filter(function(path) is_users_file(path) && !is_generated(path), names(state$sourced))
+  contents <- sapply(sourced, content_of, simplify = FALSE)
+  routine("ask_session", list(kind = "init_sources", contents = contents), FALSE)
   locals <- setdiff(names(state$init_frame), names(formals(init)))
   list2env(mget(locals, state$init_frame), globalenv())
 
   for (name in grep("^rankfarm:", search(), value = TRUE)) detach(name, character.only = TRUE)
   keep_globals()
   state$has_classes <- state$replaced_methods <- state$adopted <- NULL
-  state$init_frame <- state$place <- NULL
+  state$init_frame <- state$place <- state$sourced <- NULL
   state$initialised <- TRUE
 }

@@ -23,12 +23,18 @@ note_reading <- function(name) {
   }
 }
 
-# Tasks may write millions of files, so of theirs only R code is remembered.
+# Tasks may write millions of files, so of theirs only R code is remembered. A connection that is
+# made without a mode may be read or written, which only the file's stamp tells later.
 note_connection <- function(name, mode) {
   at_top <- !is.null(state$reading)
+  is_code <- is_path(name) && (endsWith(name, ".R") || endsWith(name, ".r"))
+  if (is_code && identical(mode, "")) {
+    path <- unwatched(full_path(name))
+    if (is.null(state$opened[[path]])) state$opened[[path]] <- unwatched(stamp_of(path))
+  }
   if (!is_path(name) || !is_path(mode) || startsWith(mode, "r")) {
     if (at_top) note_reading(name)
-  } else if (at_top || endsWith(name, ".R") || endsWith(name, ".r")) {
+  } else if (at_top || is_code) {
     state$written <- union(state$written, unwatched(full_path(name)))
   }
 }

@@ -72,7 +72,8 @@ serve_jobs <- function() {
   restore <- as.call(list(restore_state))
   while (!is.null(routine("run_tasks", state$plan, restore, state$devices))) {
     state$unchanged <- FALSE # a plan may say that what keep_state() kept still holds
-    state$sourced <- state$written <- state$firsts <- NULL
+    state$sourced <- state$written <- state$opened <- state$session_keeps_sources <- NULL
+    state$firsts <- NULL
     state$remark <- state$plain_generator <- state$seed_remarked <- NULL
     state$plan <- make_plan(routine("job_setup"))
     state$place <- NULL

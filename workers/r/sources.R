@@ -1,5 +1,6 @@
 # Every interpreter of a run reads the copy of a sourced file that the run started with. The master
-# keeps those copies, and a resume notices when a file differs from its copy.
+# keeps those copies, and a resume notices when a file differs from its copy. For a call without a run
+# directory, and for a pool's init, the session keeps them.
 
 is_users_file <- function(path) {
   others <- normalizePath(c(dirname(tempdir()), .libPaths(), R.home()), mustWork = FALSE)
@@ -24,22 +25,32 @@ content_of <- function(path) {
   if (file.exists(path) && !dir.exists(path)) readBin(path, "raw", file.size(path))
 }
 
+is_generated <- function(path) {
+  opened <- state$opened[[path]]
+  path %in% state$written || !is.null(opened) && !identical(opened, stamp_of(path))
+}
+
 # NULL if the run has none. A file that this interpreter generates is no part of the run's code.
 runs_content <- function(name, path) {
   if (name %in% names(state$copies)) {
     return(content_of(state$copies[[name]]))
   }
-  if (!path %in% state$written) routine("report_source", name, path)
+  if (isTRUE(state$session_keeps_sources)) {
+    question <- list(kind = "source", path = path, content = content_of(path))
+    return(if (!is_generated(path)) routine("ask_session", question, TRUE)$content)
+  }
+  if (!is_generated(path)) routine("report_source", name, path)
   answer <- routine("ask_source", as_texts(c(name, path)))
   if (length(answer) > 0L) answer[-1L]
 }
+
+new_source <- function(content) list(content = content, copy = tempfile("source", fileext = ".R"))
 
 # A private file with the run's content, or NULL.
 copy_of_source <- function(name) {
   path <- full_path(name)
   if (is.null(state$sourced[[path]])) {
-    content <- if (is_users_file(path)) runs_content(name, path)
-    state$sourced[[path]] <- list(content = content, copy = tempfile("source", fileext = ".R"))
+    state$sourced[[path]] <- new_source(if (is_users_file(path)) runs_content(name, path))
   }
   known <- state$sourced[[path]]
   if (is.null(known$content)) {

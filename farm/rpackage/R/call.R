@@ -23,6 +23,8 @@ run_job <- function(job, request, collect, collector = NULL) {
   refresh_exports(pool)
   job$pool <- pool
   job$dir <- dir
+  job$sources <- new.env()
+  job$setup$keeps_sources <- is.null(dir)
   job$needs <- needs <- find_needs(job, request$export, record = !is.null(dir))
   setup <- make_setup(job, needs, request)
   texts <- if (!is.null(dir)) folder_texts(job, needs, setup$session, request)
@@ -91,6 +93,13 @@ follow_call <- function(handle, job, request, into, tasks) {
 answer_question <- function(handle, question, job) {
   answer <- get(paste0("answer_", question$value$kind))(question$value, job)
   if (question$waits) .Call(C_call_answer, handle, question, answer)
+}
+
+# Without a run directory, a call keeps each sourced file as the first worker to ask found it.
+answer_source <- function(question, job) {
+  sources <- job$sources
+  if (is.null(sources[[question$path]])) sources[[question$path]] <- question$content
+  list(content = sources[[question$path]])
 }
 
 relay_output <- function(output, labels, reps) {

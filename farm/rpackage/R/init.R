@@ -19,16 +19,16 @@ pack_init <- function(pool, init) {
   list2env(list(setup = setup, parts = list(init, needs$values)), parent = emptyenv())
 }
 
-# A worker tells what the files held that the init sourced.
+# A worker tells what the files held that the init sourced. Later interpreters get those texts.
 answer_init_sources <- function(question, job) {
   init <- job$pool$init
-  if (is.null(init$sources)) init$sources <- question$contents
+  if (is.null(init$setup$sources)) init$setup$sources <- question$contents
 }
 
 # For a run directory.
 init_setting <- function(init) {
   if (!is.null(init)) {
-    if (is.null(init$hash)) init$hash <- hash_of(list(init$parts, init$sources))
+    if (is.null(init$hash)) init$hash <- hash_of(list(init$parts, unname(init$setup$sources)))
     c("the pool's init" = init$hash)
   }
 }
