@@ -56,6 +56,8 @@ static void fold_accents(const char *name, wchar_t plain[LONGEST])
     iconv_t speller = iconv_open("ASCII//TRANSLIT", "WCHAR_T");
     size_t kept = 0;
     for (size_t i = 0; i < length && kept + LONGEST_SPELLING < LONGEST; i++) {
+        /* Some capitals have two small forms, as the Greek sigma does. */
+        folded[i] = (wchar_t)towlower(towupper((wint_t)folded[i]));
         char ascii[LONGEST_SPELLING] = "?";
         char *from = (char *)&folded[i];
         char *to = ascii;

@@ -38,14 +38,15 @@ function extent(values, margin) {
     return [low - extra, high + extra];
 }
 
-const LETTER_WIDTH = 7;
+const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: "12px system-ui, sans-serif" });
+const widestLabel = (labels) => Math.ceil(Math.max(0, ...labels.map((text) => ruler.measureText(text).width)));
 
 // A chart in pixels, with a value axis at the left. `x` and `y` map values to the picture, and
 // `room` is how many labels fit below it.
 function plot(width, height, [xLow, xHigh], [yLow, yHigh], { leastStep = 0, axis = true, left = 8 } = {}) {
     const ticks = axis ? multiples(yLow, yHigh, roundStep(Math.max((yHigh - yLow) / 5, leastStep))) : [];
     const labels = tickLabels(ticks);
-    if (axis) left = 10 + LETTER_WIDTH * Math.max(3, ...labels.map((text) => text.length));
+    if (axis) left = 10 + widestLabel(["000", ...labels]);
     const [top, right, bottom] = [8, width - 8, height - 20];
     const [x, y] = [scale(xLow, xHigh, left, right), scale(yLow, yHigh, bottom, top)];
     const node = svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
@@ -53,15 +54,19 @@ function plot(width, height, [xLow, xHigh], [yLow, yHigh], { leastStep = 0, axis
     ticks.forEach((tick, i) => node.append(
         svg("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
         svg("text", { x: left - 6, y: y(tick) + 4, "text-anchor": "end" }, labels[i])));
-    return { node, x, y, top, bottom, width, room: Math.max((right - left) / 75, 2) };
+    return { node, x, y, top, bottom, width, room: Math.max((right - left) / 75, 2), labelledTo: -Infinity };
 }
 
-// A label under a chart, which stays inside the picture.
+// A label under a chart, which stays inside the picture. Add them from left to right: one that would
+// touch the last is left out.
 function markBelow(chart, value, text) {
-    const [at, half] = [chart.x(value), (LETTER_WIDTH * text.length) / 2];
+    const [at, half] = [chart.x(value), widestLabel([text]) / 2];
+    const middle = Math.max(Math.min(at, chart.width - half), half);
+    if (middle - half < chart.labelledTo + 6) return;
+    chart.labelledTo = middle + half;
     chart.node.append(
         svg("line", { class: "pointer", x1: at, x2: at, y1: chart.bottom, y2: chart.bottom + 4 }),
-        svg("text", { x: Math.max(Math.min(at, chart.width - half), half), y: chart.bottom + 16, "text-anchor": "middle" }, text));
+        svg("text", { x: middle, y: chart.bottom + 16, "text-anchor": "middle" }, text));
 }
 
 function markNumbers(chart, [low, high], leastStep = 0) {

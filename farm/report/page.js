@@ -38,8 +38,8 @@ function heading() {
 
 function causeSection(title, causes, others) {
     const rows = pager(html("div"), 5, "causes", (cause) => html("div.cause",
-        html("div", html("b", counted(cause.count, "task")), " ",
-            cause.status === "ok" ? html("span.stopped", "warning") : html("span.failed", cause.status),
+        html("div", cause.status === "ok" ? html("span.stopped", "warning") : html("span.failed", cause.status),
+            " in ", html("b", counted(cause.count, "task")),
             cause.varies && html("span.soft", ", with numbers that vary")),
         html("div.message", html("bdi", cause.message)), command(cause.replay)));
     rows.show(causes);

@@ -17,7 +17,7 @@ const stretchTime = ({ from, to }) => `${duration(stepTime(from))} to ${duration
 function timelineChart(width) {
     const { seconds, lanes, pauses } = run.timeline;
     const pitch = Math.max(15, Math.min(40, 160 / lanes.length));
-    const left = 12 + LETTER_WIDTH * Math.max(...lanes.map((lane) => laneName(lane).length));
+    const left = 12 + widestLabel(lanes.map(laneName));
     const chart = plot(width, lanes.length * pitch + 28, [0, seconds], [0, 1], { axis: false, left });
     const x = (step) => chart.x(stepTime(step)).toFixed(1);
     const points = lanes.flatMap((lane, row) => {

@@ -112,10 +112,10 @@ forecast() {
     (($(grep -c 'rankfarm replay' <<<"$output") == 3))
     look
     says "3 causes"
-    says "165 tasks error, with numbers that vary"
-    says "1 task crash"
-    says "1 task timeout"
-    says "3 tasks warning, with numbers that vary"
+    says "error in 165 tasks, with numbers that vary"
+    says "crash in 1 task"
+    says "timeout in 1 task"
+    says "warning in 3 tasks, with numbers that vary"
 
     tab_to code
     replay=$(js 'return String(getSelection())')
@@ -132,6 +132,35 @@ forecast() {
     run -0 shown '.stacked table'
     says "$(Rscript -e 'x <- with(read.csv("out/results.csv"), estimate[n == 400])' \
         -e 'cat("n = 400", 200, signif(c(mean(x), sd(x) / sqrt(200), quantile(x, c(0, 0.025, 0.5))), 6), sep = "\t")')"
+}
+
+# bars N: what the keyboard reads from the first three bars of the Nth result.
+bars() {
+    js 'const figure = document.querySelectorAll(".sample .figure")[argument - 1];
+        return [0, 1, 2].map((i) => (figure.pick(i), figure.querySelector(".tip").textContent.replace("\n", ": "))).join("; ")' "$1"
+}
+
+@test "bars hold whole numbers evenly, close values stay apart, and a row with no result is named" {
+    script <<<'task <- function(method, rep) {
+        if (method == "broken") stop("no")
+        list(few = rep %% 3, many = rep, close = -1234567 + rep / 100)
+    }'
+    printf '%s\n' method good broken >grid.csv
+    run -1 rankfarm run s.R grid.csv --reps 99 -o out -j 1
+    look 390
+    says "Not drawn: 1 input row"
+    says "method = broken"
+    [[ $(bars 1) == "33 values: 0; 33 values: 1; 33 values: 2" ]]
+    [[ $(bars 2) == "5 values: 1 to 5; 5 values: 6 to 10; 5 values: 11 to 15" ]]
+    [[ $(bars 3) == "5 values: -1234566.99 to -1234566.94; "* ]]
+    click '.stacked:last-child summary'
+    run -0 shown '.stacked table'
+    says $'\t-1234566.5\t'
+    [[ $(js 'return [...document.querySelectorAll(".sample svg")].every((chart) => {
+        const { left, right } = chart.getBoundingClientRect();
+        const labels = [...chart.querySelectorAll("text")].map((label) => label.getBoundingClientRect());
+        return labels.length > 1 && labels.every((box, i) => box.left >= (labels[i - 1]?.right ?? left - 1) && box.right <= right + 1);
+    })') == true ]]
 }
 
 @test "on a phone a tap reads a value, labels are legible, and nothing is cut off" {
@@ -220,6 +249,22 @@ forecast() {
     visit out/report.html
     run -0 shown 'article h3'
     [[ $output == Évry ]]
+}
+
+@test "the search and --match find the same names, also by letters that have no separate accent" {
+    local names=(Łódź Tromsø Straße "Đà Nẵng" Œuvre Diyarbakır ΟΔΟΣ L’Aquila) i
+    local typed=(lodz tromso strasse danang oeuvre diyarbakir οδος "l'aquila")
+    monthly "${names[@]}" >sales.csv
+    forecast
+    look
+    for i in "${!names[@]}"; do
+        js 'const search = document.querySelector("input[type=search]");
+            search.value = argument;
+            search.dispatchEvent(new Event("input"))' "${typed[i]}"
+        [[ $(shown 'article h3') == "${names[i]}" ]]
+        rankfarm report out --match "${typed[i]}" -o match.html
+        grep -q '"matching":1,' match.html
+    done
 }
 
 busy_share() {

@@ -28,6 +28,8 @@ struct gathering {
     struct buffer pool;
     json_t *results;
     size_t described;
+    uint64_t empty_rows;
+    struct buffer first_empty; /* its label */
     bool crowded;
 };
 
@@ -145,6 +147,8 @@ static bool add_tasks(struct gathering *gathering, uint64_t first, uint64_t end,
     bool ok = true;
     for (uint64_t task = first; ok && task < end; task++)
         ok = ledger_status(gathering->ledger, task) != TASK_OK || add_task(gathering, task, error);
+    if (gathering->count == 0 && gathering->empty_rows++ == 0)
+        buffer_add_bytes(&gathering->first_empty, buffer_bytes(&gathering->label));
     for (struct sample *sample = gathering->samples; sample < gathering->samples + gathering->count;
          sample++) {
         ok = ok && (describe(gathering, sample) || error_memory(error));
@@ -169,15 +173,18 @@ json_t *distributions_json(const struct rundir *run, const char *match, struct e
         ok = label_row(&gathering, rows, error) &&
              add_tasks(&gathering, rows * reps, (rows + 1) * reps, error);
     json_t *part = !ok ? NULL
-                       : json_pack("{sO sI sI sI sb}", "results", gathering.results, "reps",
+                       : json_pack("{sO sI sI sI sb sI so}", "results", gathering.results, "reps",
                                    (json_int_t)reps, "rows", (json_int_t)rows, "all_rows",
-                                   (json_int_t)all_rows, "crowded", gathering.crowded);
+                                   (json_int_t)all_rows, "crowded", gathering.crowded, "empty_rows",
+                                   (json_int_t)gathering.empty_rows, "first_empty",
+                                   words_json(buffer_bytes(&gathering.first_empty), LONGEST_LABEL));
     if (ok && !part)
         error_memory(error);
     json_decref(gathering.results);
     grid_free(&gathering.grid);
     buffer_free(&gathering.part);
     buffer_free(&gathering.label);
+    buffer_free(&gathering.first_empty);
     buffer_free(&gathering.pool);
     return part;
 }

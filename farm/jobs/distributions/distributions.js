@@ -5,19 +5,28 @@ const SAMPLES_AT_ONCE = 12;
 // As many decimals as the first two digits of the error take.
 function meanWithError({ mean, error }) {
     const decimals = error > 0 ? Math.max(1 - Math.floor(Math.log10(error)), 0) : Infinity;
-    if (decimals > 12 || Math.abs(mean) >= 1e15) return rounded(mean, 6) + (error === null ? "" : ` ± ${rounded(error, 2)}`);
+    if (decimals > 12 || Math.abs(mean) >= 1e15) return resolved(mean, 6, error) + (error === null ? "" : ` ± ${rounded(error, 2)}`);
     return `${mean.toFixed(decimals)} ± ${error.toFixed(decimals)}`;
 }
 
-function binsOf({ bins, quantiles: [least, , , , most] }) {
-    const edge = scale(0, bins.length, least, most);
-    return bins.map((tasks, i) => ({ tasks, from: edge(i), to: edge(i + 1) }));
+// At least `digits` digits, and more if it takes them to tell apart numbers that differ by `step`.
+function resolved(number, digits, step) {
+    const needed = step > 0 ? Math.ceil(Math.log10(Math.abs(number) / step)) + 1 : 0;
+    return rounded(number, Math.min(Math.max(digits, needed), 16));
+}
+
+// A bin of whole numbers holds both `from` and `to`.
+function binsOf({ bins, width, whole, quantiles: [least, , , , most] }) {
+    return bins.map((tasks, i) => ({ tasks, from: least + i * width, to: Math.min(least + (i + 1) * width - (whole ? 1 : 0), most) }));
 }
 
 function sampleChart(sample, span, width) {
     const chart = plot(width, 62, span, [0, Math.max(...sample.bins) * 1.05], { axis: false });
-    const points = binsOf(sample).map(({ tasks, from, to }) =>
-        ({ ...bar(chart, from, to, tasks), text: `${counted(tasks, "value")}\n${rounded(from, 4)} to ${rounded(to, 4)}` }));
+    const overhang = sample.whole ? Math.min(0.5, (span[1] - span[0]) / 50) : 0;
+    const points = binsOf(sample).map(({ tasks, from, to }) => ({
+        ...bar(chart, from - overhang, to + overhang, tasks),
+        text: `${counted(tasks, "value")}\n${(from === to ? [from] : [from, to]).map((edge) => resolved(edge, 4, sample.whole ? 1 : sample.width)).join(" to ")}`,
+    }));
     const [from, to] = [-2, 2].map((errors) => chart.x(sample.mean + errors * sample.error));
     chart.node.append(
         svg("rect", { class: "error", x: from, y: chart.top, width: to - from, height: chart.bottom - chart.top }),
@@ -40,19 +49,21 @@ function resultCard(name, samples, errorName) {
     return html("div.card.stacked", html("h3", html("bdi", name)), rows.nodes,
         valueTable(["Row", "Values", "Mean", errorName, "Least", "2.5%", "Median", "97.5%", "Greatest"], () =>
             samples.map((sample) => [sample.label || "All tasks", count(sample.count),
-                ...[sample.mean, sample.error, ...sample.quantiles].map((number) => (number === null ? "NA" : rounded(number, 6)))])));
+                ...[sample.mean, sample.error, ...sample.quantiles].map((number) => (number === null ? "NA" : resolved(number, 6, sample.error)))])));
 }
 
 kind.sections = () => {
-    const { results, reps, rows, all_rows: allRows, crowded } = run.part;
+    const { results, reps, rows, all_rows: allRows, crowded, empty_rows: emptyRows, first_empty: firstEmpty } = run.part;
     const errorName = reps > 1 ? "Monte Carlo error" : "Standard error";
     return Object.keys(results).length > 0 && html("section", html("h2", "Results", partial()),
         html("p.soft",
             reps > 1 ? `Each input row's ${counted(reps, "repetition")}, with their mean ± its Monte Carlo standard error. `
                 : "All tasks together, since none is repeated, with their mean ± its standard error. ",
-            "The line is the mean, and the shade two errors on each side. TRUE counts as 1. " +
+            "The line marks the mean, and the shaded band reaches two standard errors to each side. TRUE counts as 1. " +
                 "Failed tasks, and values that are missing or infinite, are left out.",
             rows < allRows && ` Only the first ${count(rows)} of ${count(allRows)} rows are drawn; results.csv has them all.`,
             crowded && " Tasks returned more numbers than are drawn."),
+        emptyRows > 0 && html("p.stopped", `Not drawn: ${counted(emptyRows, "input row")} whose tasks are pending, failed or returned no number. `,
+            emptyRows > 1 ? "The first is “" : "It is “", html("bdi", firstEmpty), "”."),
         Object.entries(results).map(([name, samples]) => resultCard(name, samples, errorName)));
 };

@@ -5,8 +5,8 @@
 
 /* Describes one or more finite numbers, and sorts them. A new reference, or NULL if memory ran out.
  * It has "count"; "mean"; "error", the mean's standard error, or null for one number; "quantiles",
- * at 0, 2.5, 50, 97.5 and 100% as R's quantile() gives them; and "bins", the counts in equal steps
- * from the least number to the greatest. */
+ * at 0, 2.5, 50, 97.5 and 100% as R's quantile() gives them; "whole", true if no number has a
+ * fraction; and "bins", the counts in steps of "width" from the least number. */
 json_t *sample_json(double *numbers, size_t count);
 
 #endif

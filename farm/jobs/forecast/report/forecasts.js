@@ -4,7 +4,11 @@ const SERIES_AT_ONCE = 12;
 
 const isScored = () => run.part.scored.some((series) => series > 0);
 const measureNames = () => ["sMAPE", run.part.backtest?.measures[0] === "RMSSE" ? "RMSSE" : "MASE"];
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+// A search ignores case, accents and spaces, as --match does. Unicode does not take these letters apart.
+const PLAIN_LETTERS = { æ: "ae", ð: "d", đ: "d", ħ: "h", ı: "i", ł: "l", ø: "o", œ: "oe", ß: "ss", ŧ: "t", þ: "th", ς: "σ", "’": "'", "–": "-" };
+const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}\s]/gu, "")
+    .replace(/[^ -~]/gu, (letter) => PLAIN_LETTERS[letter] ?? letter);
 
 kind.counted = (series) => `${count(series)} series`;
 
@@ -66,7 +70,7 @@ function forecastSection() {
         filters.map((entry, value) => entry && fill(html("option", entry[0]), { value }, [])));
     const cards = pager(html("div.cards"), SERIES_AT_ONCE, "series", seriesCard, true);
     const refresh = () => {
-        const wanted = fold(search.value.trim());
+        const wanted = fold(search.value);
         const isExact = (series) => fold(series.name) === wanted;
         cards.show(run.part.series
             .filter((series) => fold(series.name).includes(wanted) && filters[filter.value][1](series))
