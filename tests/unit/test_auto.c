@@ -119,6 +119,40 @@ static void the_bounds_of_counts_are_whole_quantiles(void **state)
     }
 }
 
+static void bounds_have_the_decimals_of_the_values(void **state)
+{
+    unsigned short seed[3] = {1, 2, 3};
+    double y[40];
+    for (int t = 0; t < 40; t++)
+        y[t] = round(1000 + 100 * normal(seed)) / 10;
+    const struct model_input input = input_of(y, 40, 1);
+    const struct forecast f = run("auto", &input);
+    for (int h = 0; h < HORIZON; h++)
+        assert_true(f.lo80[h] == round(10 * f.lo80[h]) / 10 &&
+                    f.hi95[h] == round(10 * f.hi95[h]) / 10);
+}
+
+/* Half of the series have a season, and the others must not be given one. */
+static void two_years_of_weeks_tell_a_season_from_noise(void **state)
+{
+    enum { N = 104, SERIES = 200 };
+    unsigned short seed[3] = {1, 2, 3};
+    double y[N + HORIZON], squares = 0, inside80 = 0;
+    for (int i = 0; i < SERIES; i++) {
+        for (int t = 0; t < N + HORIZON; t++)
+            y[t] = i % 2 * 3 * sin(i + 2 * M_PI * t / 52) + normal(seed);
+        const struct model_input input = input_of(y, N, 52);
+        const struct forecast f = run("auto", &input);
+        assert_non_null(strstr(f.text, "with season[52]"));
+        for (int h = 0; h < HORIZON; h++) {
+            squares += (y[N + h] - f.mean[h]) * (y[N + h] - f.mean[h]);
+            inside80 += f.lo80[h] <= y[N + h] && y[N + h] <= f.hi80[h];
+        }
+    }
+    assert_true(squares / (SERIES * HORIZON) < 1.4);
+    assert_near(100 * inside80 / (SERIES * HORIZON), 80, 6);
+}
+
 static void hourly_data_have_a_week(void **state)
 {
     enum { N = 24 * (4 * 7 + 5) + 6 }; /* it ends early on the first day of a weekend */
@@ -167,6 +201,8 @@ int main(void)
         cmocka_unit_test(a_spike_at_the_end_starts_no_trend),
         cmocka_unit_test(intervals_cover_what_they_say),
         cmocka_unit_test(the_bounds_of_counts_are_whole_quantiles),
+        cmocka_unit_test(bounds_have_the_decimals_of_the_values),
+        cmocka_unit_test(two_years_of_weeks_tell_a_season_from_noise),
         cmocka_unit_test(hourly_data_have_a_week),
         cmocka_unit_test(a_planned_promotion_raises_the_forecast),
     };

@@ -6,6 +6,7 @@
 #include "models/numeric/statistics.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,6 +124,14 @@ static double lower_limit(const struct model *model, const struct model_input *i
     return model->keeps_sign && never_negative ? fmax(given, 0) : given;
 }
 
+/* A bound of 1,093 steps of 0.1 is to be 109.3, not 109.30000000000001. */
+static double without_rounding_error(double value)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.14g", value);
+    return strtod(digits, NULL);
+}
+
 static bool write_columns(const struct model_input *input, const struct prepared *prepared,
                           struct prediction *prediction, double limit, double *columns,
                           struct error *error)
@@ -139,6 +148,8 @@ static bool write_columns(const struct model_input *input, const struct prepared
         double value = ldexp(columns[i], prepared->unit_exponent);
         if (input->transform != MODEL_UNTRANSFORMED)
             value = box_cox_inverse(value, prepared->lambda);
+        if (i >= horizon && prediction->shape.step > 0)
+            value = without_rounding_error(value);
         if (i < horizon && !isfinite(value))
             return error_set(error, "the forecast of step %zu is not finite", i + 1);
         columns[i] = value < limit ? limit : value;

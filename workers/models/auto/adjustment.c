@@ -15,10 +15,10 @@ enum {
     SMOOTH_PARTS = 12, /* a long season is smoothed over this fraction of its cycle */
 };
 
-/* The values less their centred moving average, where it exists. */
+/* The values less their centred moving average. */
 struct deviations {
     double *values, *weights, *work;
-    int first, count, period; /* values[0] is at time `first` */
+    int count, period;
 };
 
 bool suits_logarithms(const double *y, int length)
@@ -27,23 +27,30 @@ bool suits_logarithms(const double *y, int length)
     return least > 0 && least > LEAST_SHARE_OF_MEAN * mean_of_present(y, length);
 }
 
+/* The moving average stops half a cycle short of each end, and goes on from there as a line. */
 static void detrend(const double *z, const struct deviations *d)
 {
-    const int half = d->first;
-    double sum = 0;
+    const int half = d->period / 2, last = d->count - 1 - half;
+    const int reach = int_min(d->period, last - half);
+    double sum = 0, *trend = d->values;
     for (int t = 0; t < 2 * half; t++)
         sum += z[t];
-    for (int i = 0; i < d->count; i++) {
-        sum += z[i + 2 * half];
-        const double ends = d->period % 2 ? 0 : (z[i] + z[i + 2 * half]) / 2;
-        d->values[i] = z[i + half] - (sum - ends) / d->period;
-        sum -= z[i];
+    for (int t = half; t <= last; t++) {
+        sum += z[t + half];
+        trend[t] = (sum - (d->period % 2 ? 0 : (z[t - half] + z[t + half]) / 2)) / d->period;
+        sum -= z[t - half];
     }
+    for (int i = 1; i <= half; i++) {
+        trend[half - i] = trend[half] - i * (trend[half + reach] - trend[half]) / reach;
+        trend[last + i] = trend[last] + i * (trend[last] - trend[last - reach]) / reach;
+    }
+    for (int t = 0; t < d->count; t++)
+        d->values[t] = z[t] - trend[t];
 }
 
 static double residual(const struct deviations *d, const double *index, int i)
 {
-    return d->values[i] - index[(d->first + i) % d->period];
+    return d->values[i] - index[i % d->period];
 }
 
 /* Sets each index to its weighted mean, and returns the variance of such a mean. */
@@ -57,7 +64,7 @@ static double average_positions(const struct deviations *d, double *index)
             weights += d->weights[i];
             squared_weights += d->weights[i] * d->weights[i];
         }
-        index[(d->first + start) % d->period] = sum / weights;
+        index[start] = sum / weights;
         cycles += weights * weights / squared_weights / d->period;
         total += weights;
     }
@@ -86,8 +93,9 @@ static double signal_share(const double *x, int n, double noise)
 }
 
 /* A long season's smooth shape and its detail are shrunk apart, since the shape is known better. A
- * position that stands far out, such as a holiday, keeps its detail. */
-static void shrink(double *index, int period, double variance, double *smooth)
+ * position that stands far out, such as a holiday, keeps its detail. Returns the share of the
+ * noise that is left in the indices. */
+static double shrink(double *index, int period, double variance, double *smooth)
 {
     const int reach = period / SMOOTH_PARTS / 2 * (period > 2 * SMOOTH_PARTS),
               width = 2 * reach + 1;
@@ -104,9 +112,12 @@ static void shrink(double *index, int period, double variance, double *smooth)
     const double far_out = 2 * portable_log(period) * variance;
     for (int i = 0; i < period; i++)
         index[i] = shape * smooth[i] + fmax(detail, signal_share(index + i, 1, far_out)) * index[i];
+    return (shape + detail * (width - 1)) / width;
 }
 
-static void estimate(const struct deviations *d, double *index)
+/* The noise that is left in the indices makes past errors smaller and future ones larger, by the
+ * same variance. Returns the sum of the two. */
+static double estimate(const struct deviations *d, double *index)
 {
     weigh(d, index, 0);
     double variance = average_positions(d, index);
@@ -116,27 +127,32 @@ static void estimate(const struct deviations *d, double *index)
         weigh(d, index, OUTLIER_LIMIT * median_of(d->work, d->count));
         variance = average_positions(d, index);
     }
-    shrink(index, d->period, variance, d->work);
+    return 2 * variance * shrink(index, d->period, variance, d->work);
+}
+
+bool shows_season(int length, int period)
+{
+    return period > 1 && length / 2 >= period;
 }
 
 bool take_out_season(double *y, int length, int horizon, int period, bool multiplicative,
-                     double *effect)
+                     struct seasons *seasons)
 {
-    if (period < 2 || length / 2 < period)
+    if (!shows_season(length, period))
         return true;
     const size_t n = (size_t)length;
     double *index = calloc(4 * n, sizeof *index);
     if (!index)
         return false;
     const struct deviations d = {
-        index + n, index + 2 * n, index + 3 * n, period / 2, length - period / 2 * 2, period,
+        index + n, index + 2 * n, index + 3 * n, length, period,
     };
     for (int t = 0; t < length; t++)
         d.work[t] = multiplicative ? portable_log(y[t]) : y[t];
     detrend(d.work, &d);
-    estimate(&d, index);
+    seasons->variance += estimate(&d, index);
     for (int t = 0; t < length + horizon; t++)
-        effect[t] += index[t % period];
+        seasons->effect[t] += index[t % period];
     for (int t = 0; t < length; t++)
         y[t] = multiplicative ? y[t] * portable_exp(-index[t % period]) : y[t] - index[t % period];
     free(index);

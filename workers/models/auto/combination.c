@@ -103,6 +103,7 @@ bool combination_predict(const struct problem *problem, struct prediction *predi
     }
     if (!combine(problem, true, prediction, error))
         return false;
+    members_describe_seasons(problem, prediction);
     for (int h = 0; h < problem->horizon; h++)
         prediction->spread[h] *= ratios / (PRIOR_ORIGINS + origins);
     return true;

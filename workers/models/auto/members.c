@@ -30,7 +30,8 @@ enum {
 /* A series that some members get, and the seasons that were taken out of it. */
 struct view {
     struct problem problem;
-    double *y, *effect;
+    double *y;
+    struct seasons seasons;
     double doubt; /* a last value that was cut back may yet be a new level */
 };
 
@@ -108,29 +109,36 @@ static void clip_spikes(double *y, int n)
     }
 }
 
+/* The season that ETS and ARIMA model themselves, or 1. */
+static int own_season(const struct problem *problem)
+{
+    return problem->seasons[0] <= ETS_MAX_PERIOD ? problem->seasons[0] : 1;
+}
+
 /* The views' effects start as zeros. */
 static bool make_views(const struct problem *problem, bool positive, struct view *seasonal,
                        struct view *plain)
 {
     const int n = problem->length, horizon = problem->horizon, m = problem->seasons[0];
-    const int own = m <= ETS_MAX_PERIOD ? m : 1;
+    const int own = own_season(problem);
     if (!stl_fill_gaps(problem->y, n, m, plain->y))
         return false;
     const double least = least_of_present(problem->y, n);
     for (int t = 0; positive && t < n; t++)
         plain->y[t] = fmax(plain->y[t], least);
-    if (!take_out_season(plain->y, n, horizon, own, positive, plain->effect))
+    if (!take_out_season(plain->y, n, horizon, own, positive, &plain->seasons))
         return false;
     for (int i = own > 1; i < problem->season_count; i++)
-        if (!take_out_season(plain->y, n, horizon, problem->seasons[i], positive, seasonal->effect))
+        if (!take_out_season(plain->y, n, horizon, problem->seasons[i], positive,
+                             &seasonal->seasons))
             return false;
     for (int t = 0; t < n + horizon; t++)
-        plain->effect[t] += seasonal->effect[t];
+        plain->seasons.effect[t] += seasonal->seasons.effect[t];
     const double last = plain->y[n - 1];
     clip_spikes(plain->y, n);
     plain->doubt = (last - plain->y[n - 1]) / 2;
     for (int t = 0; t < n; t++) {
-        const double season = plain->effect[t] - seasonal->effect[t];
+        const double season = plain->seasons.effect[t] - seasonal->seasons.effect[t];
         seasonal->y[t] = isnan(problem->y[t]) ? NAN
                          : positive           ? plain->y[t] * portable_exp(season)
                                               : plain->y[t] + season;
@@ -150,6 +158,13 @@ static void soften_fall(double level, const double *season, int horizon, double 
     }
 }
 
+void members_describe_seasons(const struct problem *problem, struct prediction *prediction)
+{
+    for (int i = own_season(problem) > 1; i < problem->season_count; i++)
+        if (shows_season(problem->length, problem->seasons[i]))
+            prediction_describe(prediction, ", with season[%d]", problem->seasons[i]);
+}
+
 bool members_predict(const struct problem *problem, bool with_arima,
                      struct prediction members[MEMBER_COUNT], struct error *error)
 {
@@ -159,8 +174,8 @@ bool members_predict(const struct problem *problem, bool with_arima,
     double *work = calloc(5 * room, sizeof *work);
     if (!work)
         return error_memory(error);
-    struct view seasonal = {.y = work + room, .effect = work + 2 * room};
-    struct view plain = {.y = work + 3 * room, .effect = work + 4 * room};
+    struct view seasonal = {.y = work + room, .seasons.effect = work + 2 * room};
+    struct view plain = {.y = work + 3 * room, .seasons.effect = work + 4 * room};
     const int window =
         int_min(int_min(problem->seasons[0], MAX_MEDIAN_WINDOW), problem->length / 2);
     const bool ok = (make_views(problem, positive, &seasonal, &plain) || error_memory(error)) &&
@@ -174,13 +189,16 @@ bool members_predict(const struct problem *problem, bool with_arima,
         arima_member(seasonal.problem, positive, work, &members[ARIMA]);
     const double level = ok && problem->horizon ? members[HALF_DRIFT].mean[0] : 0;
     for (int i = 0; ok && i < MEMBER_COUNT; i++) {
-        restore_effect((i < THETA ? seasonal : plain).effect + problem->length, problem->horizon,
-                       positive, &members[i]);
-        for (int h = 0; h < problem->horizon; h++)
-            members[i].spread[h] =
-                sqrt(members[i].spread[h] * members[i].spread[h] + plain.doubt * plain.doubt);
+        restore_effect((i < THETA ? seasonal : plain).seasons.effect + problem->length,
+                       problem->horizon, positive, &members[i]);
+        for (int h = 0; h < problem->horizon; h++) {
+            const double size = positive ? members[i].mean[h] : 1, spread = members[i].spread[h];
+            members[i].spread[h] = sqrt(spread * spread + plain.doubt * plain.doubt +
+                                        size * size * seasonal.seasons.variance);
+        }
         if (positive)
-            soften_fall(level, plain.effect + problem->length, problem->horizon, members[i].mean);
+            soften_fall(level, plain.seasons.effect + problem->length, problem->horizon,
+                        members[i].mean);
     }
     snprintf(members[HALF_DRIFT].text, MODEL_TEXT_SIZE, "half drift");
     snprintf(members[MEDIAN_DRIFT].text, MODEL_TEXT_SIZE, "median drift");

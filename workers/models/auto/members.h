@@ -12,4 +12,7 @@ enum { MEMBER_COUNT = 5 };
 bool members_predict(const struct problem *problem, bool with_arima,
                      struct prediction members[MEMBER_COUNT], struct error *error);
 
+/* Adds to the description the seasons that no member sees, since they are taken out for all. */
+void members_describe_seasons(const struct problem *problem, struct prediction *prediction);
+
 #endif
