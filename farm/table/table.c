@@ -4,9 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/log.h"
 #include "table/reader/group_frame.h"
 #include "table/reader/groups.h"
 #include "table/reader/mixed_periods.h"
+#include "table/reader/period_names.h"
 #include "table/reader/roles.h"
 #include "table/reader/source.h"
 #include "table/reader/typing.h"
@@ -127,7 +129,8 @@ static bool survey(struct table *table, struct column_stats *stats, struct error
     return true;
 }
 
-/* A wide file without --wide either cannot be read as series, or gives series of one value. */
+/* A wide file without --wide either cannot be read as series, or gives series of one value, or
+ * is read down the column of one period. The last may be meant, so it gets only a warning. */
 static bool survey_series(struct table *table, const struct table_options *options,
                           struct column_stats *stats, struct error *error)
 {
@@ -139,8 +142,15 @@ static bool survey_series(struct table *table, const struct table_options *optio
         return false;
     }
     *error->text = '\0';
-    return !may_be_wide || table->columns.order != TABLE_NO_COLUMN ||
-           table->rows > table->groups.count || !wide_advise(&table->csv, error);
+    if (!may_be_wide || table->columns.order != TABLE_NO_COLUMN)
+        return true;
+    if (table->rows <= table->groups.count)
+        return !wide_advise(&table->csv, error);
+    struct error advice = {0};
+    if (options->value && period_name_read(options->value, &table->settings).dated &&
+        wide_advise(&table->csv, &advice))
+        log_note("warning: %s", advice.text);
+    return true;
 }
 
 static bool type_columns(struct table *table, const struct table_options *options,

@@ -60,6 +60,8 @@ load forecast
     says "say --wide"
     run -2 repeats wide.csv --by Name --value 2019
     says "say --wide"
+    run -0 repeats wide.csv --value 2019
+    says "warning: wide.csv seems to have periods across its columns"
     sed -i 's/"7"/"x"/' wide.csv
     run -2 repeats wide.csv --wide
     says 'line 6: "x"'
