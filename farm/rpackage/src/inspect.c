@@ -10,7 +10,7 @@
 #define R_ParentEnv ENCLOS
 #endif
 
-enum { CODE, CLASSES, UNSENDABLE };
+enum { CODE, CLASSES, PACKAGES, UNSENDABLE };
 
 /* Makes `item` the head of a pairlist unless it is near the head already. R drops other repeats. */
 static void remember(SEXP found, int slot, SEXP item)
@@ -48,6 +48,9 @@ static void look_into(SEXP object, SEXP found)
         SEXP classes = Rf_getAttrib(object, R_ClassSymbol);
         for (R_xlen_t i = 0; i < Rf_xlength(classes); i++)
             remember(found, CLASSES, Rf_installTrChar(STRING_ELT(classes, i)));
+        SEXP package = Rf_getAttrib(classes, R_PackageSymbol);
+        if (Rf_isString(package) && XLENGTH(package) == 1)
+            remember(found, PACKAGES, Rf_installTrChar(STRING_ELT(package, 0)));
         const char *kind = unsendable_kind(object);
         if (kind)
             SET_VECTOR_ELT(found, UNSENDABLE, Rf_mkString(kind));
@@ -60,10 +63,11 @@ static void look_into(SEXP object, SEXP found)
 }
 
 /* Pairlists of what is in an object and its nested lists: as `code`, the closures, formulas and
- * environments, and as symbols the `classes`. `unsendable` words anything that cannot be sent. */
+ * environments, and as symbols the `classes` and the `packages` that define the formal ones.
+ * `unsendable` words anything that cannot be sent. */
 SEXP inspect_contents(SEXP object)
 {
-    SEXP found = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"code", "classes", "unsendable", ""}));
+    SEXP found = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"code", "classes", "packages", "unsendable", ""}));
     look_into(object, found);
     UNPROTECT(1);
     return found;

@@ -116,3 +116,9 @@ expect_identical(replay(), "[1] 0.5")
 writeBin(raw(8), dir(file.path(run, "shared"), full.names = TRUE))
 expect_true(any(grepl("missing or cut short", replay())))
 unlink(c(run, mark), recursive = TRUE)
+
+# A formal object's methods work in a worker's first task, though its package is not attached.
+if (requireNamespace("Matrix", quietly = TRUE)) {
+  sparse <- list(Matrix::sparseMatrix(1:3, 1:3, x = 2))
+  expect_identical(farm_lapply(1, function(i) sum(sparse[[i]]), workers = 1), list(6))
+}
