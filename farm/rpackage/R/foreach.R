@@ -25,10 +25,10 @@ loop_function <- function(expr, variables, envir) {
   as.function(c(stats::setNames(formals, variables), list(expr)), envir = envir)
 }
 
-# What `.options.rankfarm` may hold. The loop or the registration gives the other shared arguments.
+# What `.options.rankfarm` may hold. `.errorhandling` takes the place of `on_error`.
 loop_options <- c(
   "dir", "seed", "timeout", "memory", "retries", "progress", "fresh", "keep_results",
-  "retry_failed", "join"
+  "retry_failed", "join", "export", "packages", "workers", "threads", "pool"
 )
 
 loop_request <- function(obj, pool) {
@@ -39,10 +39,12 @@ loop_request <- function(obj, pool) {
   for (name in setdiff(names(given), loop_options)) {
     refuse(".options.rankfarm has no setting ", name, "; there are ", toString(loop_options))
   }
-  read_request(list2env(parent = emptyenv(), c(Filter(Negate(is.null), given), list(
-    pool = pool, export = obj$export, packages = obj$packages,
-    on_error = if (obj$errorHandling == "stop") "stop" else "warn"
-  ))))
+  given <- list2env(as.list(Filter(Negate(is.null), given)), parent = emptyenv())
+  if (!any(c("workers", "threads", "pool") %in% names(given))) given$pool <- pool
+  given$export <- c(obj$export, given$export)
+  given$packages <- c(obj$packages, given$packages)
+  given$on_error <- if (obj$errorHandling == "stop") "stop" else "warn"
+  read_request(given)
 }
 
 do_rankfarm <- function(obj, expr, envir, pool) {

@@ -22,8 +22,9 @@ Each iteration has its own random stream, so \code{set.seed} before a loop makes
 
 \code{.options.rankfarm} may be a list with any of \code{dir}, \code{seed}, \code{timeout},
 \code{memory}, \code{retries}, \code{progress}, \code{fresh}, \code{keep_results},
-\code{retry_failed} and \code{join}, which act as in \code{\link{farm_lapply}}. With \code{dir}, the
-same loop resumes.
+\code{retry_failed}, \code{join}, \code{export} and \code{packages}, which act as in
+\code{\link{farm_lapply}}. With \code{dir}, the same loop resumes. With \code{workers}, \code{threads}
+or \code{pool}, that loop runs on other workers than the registered ones.
 }
 \value{The pool, invisibly.}
 \examples{

@@ -39,4 +39,14 @@ expect_as_sequential("BiocParallel", quote({
   )
 }))
 
+# A loop's own options add to foreach's, and may choose other workers.
+registerDoRankfarm(pool)
+own <- list(workers = 1, threads = 2, packages = "splines")
+loop <- foreach::foreach(i = 1L, .packages = "tools", .options.rankfarm = own)
+expect_identical(
+  foreach::`%dopar%`(loop, list(getOption("mc.cores") == 2, c("splines", "tools") %in% .packages())),
+  list(list(TRUE, c(TRUE, TRUE)))
+)
+foreach::registerDoSEQ()
+
 farm_stop(pool)
