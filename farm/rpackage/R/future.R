@@ -14,7 +14,7 @@ from_future <- function(name) getExportedValue("future", name)
 
 # A plan that was tweaked twice gives a setting twice, and the later one counts.
 start_backend <- function(...) {
-  register_future_methods()
+  register_backend_methods()
   latest <- !duplicated(...names(), fromLast = TRUE)
   settings <- list(...)[latest]
   backend <- do.call(from_future("FutureBackend"), settings)
@@ -48,18 +48,15 @@ rankfarm <- structure(
 )
 
 # NAMESPACE cannot do this, since it would fail wherever an older future lacks these generics.
-register_future_methods <- function() {
-  register <- function(class, methods) {
-    for (generic in names(methods)) {
-      registerS3method(generic, class, methods[[generic]], asNamespace("future"))
-    }
-  }
-  register("RankfarmFuture", list(resolved = future_is_resolved, result = future_result))
-  register("RankfarmFutureBackend", list(
+register_backend_methods <- function() {
+  methods <- list(
     launchFuture = launch_future, interruptFuture = interrupt_future, listFutures = list_futures,
     stopWorkers = stop_workers, nbrOfFreeWorkers = count_free_workers,
     nbrOfWorkers = function(evaluator) evaluator$workers
-  ))
+  )
+  for (generic in names(methods)) {
+    registerS3method(generic, "RankfarmFutureBackend", methods[[generic]], asNamespace("future"))
+  }
 }
 
 start_workers <- function(backend) {
@@ -128,6 +125,7 @@ is_being_polled <- function() {
 
 launch_future <- function(backend, future, ...) {
   future$backend <- backend
+  future$package <- topenv() # so that an R which reads a copy of the future loads its methods
   collect_futures(backend)
   repeat {
     if (is.null(backend$queue)) start_workers(backend)
@@ -221,8 +219,9 @@ take_result <- function(backend, future) {
   }
   why <- if (inherits(result, "error")) conditionMessage(result) else task$result$message
   words <- word_future(future, "failed on ", backend$queue$hosts[[future$worker]], ": ", why)
-  error <- from_future(if (task$result$status == "crash") "FutureInterruptError" else "FutureError")
-  finish_future(backend, future, "failed", error(words, future = future))
+  crashed <- task$result$status == "crash"
+  error <- from_future(if (crashed) "FutureInterruptError" else "FutureError")(words, future = future)
+  finish_future(backend, future, if (crashed) "interrupted" else "failed", error)
 }
 
 # Takes in the news, after waiting up to `seconds` for the first. If the workers have ended, so have
@@ -271,11 +270,20 @@ interrupt_future <- function(backend, future, ...) {
   invisible(future)
 }
 
+# A copy of a running future, as on a worker or in a file, can never get its result.
+collect_for <- function(future, seconds = 0) {
+  if (!.Call(C_pool_is_own, future$backend$queue$handle)) {
+    words <- word_future(future, "was copied before its value was collected; call value() on it first")
+    stop(future::FutureError(words, future = future))
+  }
+  collect_futures(future$backend, seconds)
+}
+
 future_is_resolved <- function(x, ...) {
   if (x$state == "created") {
     return(NextMethod())
   }
-  if (is.null(x$result)) collect_futures(x$backend)
+  if (is.null(x$result)) collect_for(x)
   relay_conditions(x)
   !is.null(x$result) && (x$state != "finished" || NextMethod())
 }
@@ -285,7 +293,7 @@ future_result <- function(future, ...) {
   repeat {
     relay_conditions(future)
     if (!is.null(future$result)) break
-    collect_futures(future$backend, 0.1)
+    collect_for(future, 0.1)
   }
   if (inherits(future$result, "FutureError")) stop(future$result)
   future$result

@@ -12,7 +12,7 @@ static const R_CallMethodDef calls[] = {
     ROUTINE(auto_arima, 3),
     ROUTINE(box_cox_transform, 3),
     ROUTINE(pool_start, 2), ROUTINE(pool_await_ready, 1), ROUTINE(pool_is_usable, 1),
-    ROUTINE(pool_complaints, 1), ROUTINE(pool_stop, 2),
+    ROUTINE(pool_is_own, 1), ROUTINE(pool_complaints, 1), ROUTINE(pool_stop, 2),
     ROUTINE(call_begin, 5), ROUTINE(call_answer, 3), ROUTINE(news_await, 3),
     ROUTINE(call_add, 4), ROUTINE(call_drop, 2), ROUTINE(call_interrupt, 2),
     ROUTINE(news_decode, 1), ROUTINE(pool_default_workers, 2),

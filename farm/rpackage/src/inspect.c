@@ -67,7 +67,8 @@ static void look_into(SEXP object, SEXP found)
  * `unsendable` words anything that cannot be sent. */
 SEXP inspect_contents(SEXP object)
 {
-    SEXP found = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"code", "classes", "packages", "unsendable", ""}));
+    SEXP found = PROTECT(
+        Rf_mkNamed(VECSXP, (const char *[]){"code", "classes", "packages", "unsendable", ""}));
     look_into(object, found);
     UNPROTECT(1);
     return found;

@@ -10,6 +10,7 @@
 SEXP pool_default_workers(SEXP threads, SEXP interactive);
 SEXP pool_start(SEXP command, SEXP launched);
 SEXP pool_await_ready(SEXP handle);
+SEXP pool_is_own(SEXP handle);
 SEXP pool_is_usable(SEXP handle);
 SEXP pool_complaints(SEXP handle);
 SEXP pool_stop(SEXP handle, SEXP seconds);

@@ -261,6 +261,11 @@ SEXP pool_await_ready(SEXP handle)
     return Rf_ScalarInteger((int)pool->workers);
 }
 
+SEXP pool_is_own(SEXP handle)
+{
+    return Rf_ScalarLogical(owned_pool(handle) != NULL);
+}
+
 SEXP pool_is_usable(SEXP handle)
 {
     const struct pool *pool = owned_pool(handle);

@@ -82,6 +82,16 @@ expect_identical(misuse(quote(kept <- file(tempfile(), "w")), "connections"), "C
 expect_identical(misuse(quote(pdf(NULL)), "devices"), "DeviceMisuseFutureError")
 expect_error(value(future(1, packages = "no.such.package")), "no.such.package")
 
+# A copy of a future has its value, on a worker or in another session, once that was collected.
+early <- gated()
+expect_error(value(future(value(early))), "copied before its value", class = "FutureError")
+file.create(gate)
+invisible(value(early))
+expect_identical(value(future(list(resolved(early), value(early)))), list(TRUE, "through"))
+saveRDS(early, saved <- tempfile())
+reader <- c("-e", shQuote("cat(future::value(readRDS(commandArgs(TRUE))))"), shQuote(saved))
+expect_identical(system2(file.path(R.home("bin"), "Rscript"), reader, stdout = TRUE), "through")
+
 # The first error of a list ends the others.
 pair <- list(gated(), future(stop("first")))
 expect_error(value(pair), "^first$")
