@@ -43,6 +43,17 @@ EOT
     done
 }
 
+# Open MPI 5 reads the allocation itself and places ranks on its second node; the others stay here.
+@test "the ranks of -j connect when the shell has only one of the job's nodes" {
+    meeting_tasks 4
+    scenario() {
+        in_terminal 'salloc -N 2 --exclusive srun -N 1 -n 1 --pty bash --norc' \
+            'rankfarm run meet.R --reps 8 -j 4 --set at=step -o 1'
+    }
+    WITH_SLURM_NODES='host2 host3' scenario_in with-hosts with-slurm
+    [[ $(met step) == 'host2 host2 host'[23]' host'[23] ]]
+}
+
 @test "a job that spans nodes ignores the memory and the binding of the job that submitted it" {
     meeting_tasks 3
     cat >typed <<'EOT'

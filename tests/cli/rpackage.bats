@@ -155,6 +155,25 @@ EOF
     says "pool of 2 workers"
 }
 
+@test "ranks that R starts load a module's MPI, though R puts the system's libraries first" {
+    mkdir module
+    mpi=$(ldd "$BUILD/lib/rankfarm/rankfarm" | awk '$1 ~ /^libmpi(ch)?[.]so/ { print $3 }')
+    cp "$mpi" module
+    cat >calls.R <<'EOF'
+path <- Sys.getenv("LD_LIBRARY_PATH")
+folders <- function(...) strsplit(Sys.getenv("LD_LIBRARY_PATH"), ":")[[1]]
+of_worker <- rankfarm::farm_lapply(1:2, folders, workers = 2)[[1]]
+series <- data.frame(id = 1, t = 1:9, y = 1:9)
+rankfarm::farm_forecast(series, "id", "t", "y", horizon = 1, model = "naive", workers = 1)
+stopifnot(folders() %in% of_worker, Sys.getenv("LD_LIBRARY_PATH") == path)
+EOF
+    LD_LIBRARY_PATH=$PWD/module:${mpi%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} LD_DEBUG=libs \
+        LD_DEBUG_OUTPUT=$PWD/loaded R CMD Rscript calls.R
+    run -0 grep -hE 'calling init: .*/libmpi(ch)?[.]so' loaded.*
+    ((${#lines[@]} >= 3))
+    run -1 grep -v "$PWD/module/" <<<"$output"
+}
+
 @test "serve refuses to run without a session" {
     run -2 rankfarm serve -j 1 </dev/null
     says "rank 0 has no link to an R session"

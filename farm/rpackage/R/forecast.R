@@ -97,12 +97,12 @@ run_forecast <- function(flags, scratch, resumable) {
     if (seconds_left <= 0) stop_forecast(resumable, late = TRUE)
     flags <- c(flags, sprintf("--walltime=%.0fs", seconds_left))
   }
-  status <- system2(
+  status <- without_r_libraries(system2(
     system.file("bin", "rankfarm", package = "rankfarm", mustWork = TRUE),
     shQuote(c("forecast", files[[1L]], flags, "--quiet", "--sep=,", "--decimal=.", "--skip=0")),
     stdout = files[[2L]], stderr = files[[3L]], stdin = "/dev/null",
     env = paste0("R_LIBS=", shQuote(paste(.libPaths(), collapse = ":")))
-  )
+  ))
   notes <- in_r_words(readLines(files[[3L]], encoding = "UTF-8"), scratch)
   notes <- notes[!grepl("^[0-9,]+ (of [0-9,]+ )?tasks? (on|to run) ", notes)]
   if (status == 75L) stop_forecast(resumable, late = is_past(deadline))

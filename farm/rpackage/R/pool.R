@@ -44,7 +44,7 @@ spawn_pool <- function(workers, threads) {
     "--threads", sprintf("%.0f", threads), if (!is.null(workers)) c("-j", sprintf("%.0f", workers))
   )
   pool <- new.env(parent = emptyenv())
-  pool$handle <- .Call(C_pool_start, command, interactive())
+  pool$handle <- without_r_libraries(.Call(C_pool_start, command, interactive()))
   class(pool) <- "rankfarm_pool"
   pool
 }
