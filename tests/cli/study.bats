@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # bats file_tags=any-mpi
 # A simulation study as it grows: shared streams, reruns, and rows that are added.
+# shellcheck disable=SC2016 # R code in quotes
 
 load helpers
 

@@ -34,7 +34,7 @@ note_condition <- function(condition) {
     if (identical(from, warning)) {
       return(if (!inherits(condition, "warning")) note_warning(condition))
     }
-    # rlang's abort() first only signals. It would go on to print this interpreter's calls, and stop.
+    # rlang's abort() first only signals. It would then print this interpreter's calls, and stop.
     aborts <- identical(sys.call(frame - 2L)[[1L]], quote(signal_abort))
     if (identical(from, signalCondition) && !aborts) {
       state$signalled <- condition

@@ -2,8 +2,8 @@
 #
 # The set-up has:
 #   session   for adopt_session()
-#   payload   `fun`, its `arguments` and how they were `written`, the `options` that hold code, and the
-#             `globals`, `frames` and `methods` of variables.R. They are serialised apart,
+#   payload   `fun`, its `arguments` and how they were `written`, the `options` that hold code, and
+#             the `globals`, `frames` and `methods` of variables.R. They are serialised apart,
 #             since reading them may load packages
 #   init      the set-up of the pool's init, for run_init()
 #   exports   a parcel for each object that stays from call to call

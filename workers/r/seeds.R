@@ -1,7 +1,7 @@
 # set.seed() in a task. It seeds the present generator, which is the task's L'Ecuyer stream, so its
 # numbers are not those of plain R. A foreach loop gets plain R's, and other jobs say so once.
 #
-# `state$generator` is "seen" once this task has called RNGkind(), and "chosen" if it wants L'Ecuyer.
+# `state$generator` is "seen" once a task has called RNGkind(), and "chosen" if it wants L'Ecuyer.
 
 seed_remark <- paste(
   "a task called set.seed(), which seeds its L'Ecuyer-CMRG generator; for the numbers that plain R",

@@ -1,6 +1,6 @@
 # Every interpreter of a run reads the copy of a sourced file that the run started with. The master
-# keeps those copies, and a resume notices when a file differs from its copy. For a call without a run
-# directory, and for a pool's init, the session keeps them.
+# keeps those copies, and a resume notices when a file differs from its copy. For a call without a
+# run directory, and for a pool's init, the session keeps them.
 
 is_users_file <- function(path) {
   others <- normalizePath(c(dirname(tempdir()), .libPaths(), R.home()), mustWork = FALSE)
@@ -57,7 +57,8 @@ copy_of_source <- function(name) {
     return(NULL)
   }
   if (!identical(content_of(path), known$content) && !is.null(state$remark)) {
-    state$remark(paste(name, "changed after the run started, and the run goes on with its own copy"))
+    words <- "changed after the run started, and the run goes on with its own copy"
+    state$remark(paste(name, words))
   }
   if (!file.exists(known$copy)) writeBin(known$content, known$copy)
   known$copy

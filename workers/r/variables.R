@@ -71,7 +71,8 @@ fetch <- function(name, frame, home) {
     payload <- open_payload(answer$payload)
     define_late_globals(payload$globals)
   })
-  define_active(c(payload$active, if (isTRUE(payload$is_active)) `names<-`(list(payload$value), name)))
+  itself <- if (isTRUE(payload$is_active)) `names<-`(list(payload$value), name)
+  define_active(c(payload$active, itself))
   if (isTRUE(payload$has_pointers)) renew_pointers(payload$value) else payload$value
 }
 

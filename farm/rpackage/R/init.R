@@ -1,5 +1,5 @@
-# A pool's init is a job of its own, whose set-up goes along with every call. An interpreter that has
-# not run it yet does so first.
+# A pool's init is a job of its own, whose set-up goes along with every call. An interpreter that
+# has not run it yet does so first.
 
 # `code` is what was written for `init`. Braces are for the workers, so they are not evaluated here.
 as_init_function <- function(init, code, caller) {

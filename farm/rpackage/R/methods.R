@@ -8,7 +8,9 @@ is_met <- function(method, needs) {
 take_global_methods <- function(needs) {
   names <- names(globalenv())
   for (name in names[grepl(".", names, fixed = TRUE) & !startsWith(names, ".")]) {
-    if (is_met(name, needs) && is.function(globalenv()[[name]])) take_names(name, globalenv(), needs)
+    if (is_met(name, needs) && is.function(globalenv()[[name]])) {
+      take_names(name, globalenv(), needs)
+    }
   }
 }
 
@@ -31,8 +33,8 @@ take_formal_classes <- function(needs, met = FALSE) {
   }
 }
 
-# A task can meet a formal class that no code names, as in a file that it reads, and R would then pass
-# over its methods in silence. So all go along, but a resume compares only those that were met.
+# A task can meet a formal class that no code names, as in a file that it reads, and R would then
+# pass over its methods in silence. So all go along, but a resume compares only those that were met.
 take_unmet_classes <- function(needs) {
   record <- needs$record
   on.exit(needs$record <- record)

@@ -131,13 +131,14 @@ met_pointers <- function(needs, known) {
   any(needs$classes[seq_along(needs$classes) > known] %in% c("data.table", "hashtab"))
 }
 
-# The functions of globals that are active bindings, which workers call at each use. A frame keeps its
-# own active bindings.
+# The functions of globals that are active bindings, which workers call at each use. A frame keeps
+# its own active bindings.
 take_active <- function(needs) {
   while (length(needs$bindings) > 0L) {
     binding <- needs$bindings[[1L]]
     needs$bindings <- needs$bindings[-1L]
-    needs$active[[binding$name]] <- take_value(activeBindingFunction(binding$name, binding$home), needs)
+    fun <- activeBindingFunction(binding$name, binding$home)
+    needs$active[[binding$name]] <- take_value(fun, needs)
   }
 }
 

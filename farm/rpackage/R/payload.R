@@ -60,7 +60,10 @@ keep_fetched <- function(dir, head, answer) {
   dir.create(folder, showWarnings = FALSE)
   draft <- tempfile(".", folder)
   connection <- file(draft, "wb")
-  tryCatch(for (part in list(head, answer)) serialize(part, connection), finally = close(connection))
+  tryCatch(
+    for (part in list(head, answer)) serialize(part, connection),
+    finally = close(connection)
+  )
   file.rename(draft, file.path(folder, hash_of(head[c("name", "frame")])))
 }
 
@@ -70,7 +73,8 @@ fetched_settings <- function(needs, dir, recorded) {
   for (path in list.files(file.path(dir, "fetched"), full.names = TRUE)) {
     head <- readRDS(path)
     hash <- tryCatch(find_late_needs(head$name, head$frame, needs)$hash, error = function(e) "gone")
-    setting <- paste(if (head$frame == 0L) "the fetched global" else "the local variable", head$name)
+    kind <- if (head$frame == 0L) "the fetched global" else "the local variable"
+    setting <- paste(kind, head$name)
     if (hash != head$hash || setting %in% recorded) settings[[setting]] <- hash
   }
   settings

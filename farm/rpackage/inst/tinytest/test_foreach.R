@@ -74,7 +74,9 @@ step <- 20
 expect_error(loop(3), "step changed")
 expect_true(all(loop(3, fresh = TRUE) > 20))
 expect_error(loop(3, folder = 1), "no setting folder; there are dir")
-expect_error(foreach(i = 1, .options.rankfarm = list(timeout = 0.2)) %dopar% Sys.sleep(60), "task 1")
+expect_error(
+  foreach(i = 1, .options.rankfarm = list(timeout = 0.2)) %dopar% Sys.sleep(60), "task 1"
+)
 
 registerDoSEQ()
 farm_stop(pool)

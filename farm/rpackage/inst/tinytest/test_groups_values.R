@@ -60,7 +60,9 @@ nested <- map(two, function(i) list2DF(list(i = 3:4, items = list(1:3, NULL))))
 expect_identical(nested$items, list(1:3, NULL, 1:3, NULL))
 expect_identical(nested$i.result, c(3L, 4L, 3L, 4L))
 expect_identical(map(two, function(i) list(1, "a"))$value, list(list(1, "a"), list(1, "a")))
-expect_identical(map(two, function(i) if (i == 1) quote(stop()) else 2)$value, list(quote(stop()), 2))
+expect_identical(
+  map(two, function(i) if (i == 1) quote(stop()) else 2)$value, list(quote(stop()), 2)
+)
 wide <- map(two, function(i) stats::setNames(1:10001, paste0("c", i, "_", 1:10001)))
 expect_equal(lengths(wide$value), c(0L, 10001L))
 

@@ -169,7 +169,9 @@ if (requireNamespace("data.table", quietly = TRUE)) {
 
 lookup <- utils::hashtab()
 for (letter in letters) lookup[[letter]] <- toupper(letter)
-expect_identical(once(function(i) vapply(letters, function(key) lookup[[key]], "")), sapply(letters, toupper))
+expect_identical(
+  once(function(i) vapply(letters, function(key) lookup[[key]], "")), sapply(letters, toupper)
+)
 
 if (requireNamespace("rlang", quietly = TRUE)) {
   aborting <- function(i) rlang::abort("no", class = "own", dose = 2)
