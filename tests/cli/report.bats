@@ -163,6 +163,15 @@ bars() {
     })') == true ]]
 }
 
+@test "rows of one task that share their text are not pooled into one mean" {
+    script <<<'task <- function(rep) data.frame(method = c("a", "b", "a"), error = c(1, 5, 100) + rep)'
+    rankfarm run s.R --reps 3 -o out -j 1
+    look
+    says $'a, item 1\n3.00 ± 0.58 from 3 values'
+    says $'b\n7.00 ± 0.58 from 3 values'
+    says $'a, item 2\n102.00 ± 0.58 from 3 values'
+}
+
 @test "on a phone a tap reads a value, labels are legible, and nothing is cut off" {
     script <<<'task <- function() if (runif(1) < 0.1) stop("unlucky") else rnorm(1)'
     run -1 rankfarm run s.R --reps 100 --seed 1 -o out -j 1
@@ -252,7 +261,7 @@ bars() {
 }
 
 @test "the search and --match find the same names, also by letters that have no separate accent" {
-    local names=(Łódź Tromsø Straße "Đà Nẵng" Œuvre Diyarbakır ΟΔΟΣ L’Aquila) i
+    local names=(Łódź Tromsø Straße "Đà Nẵng" Œuvre Diyarbakır ΟΔΟΣ "L’Aquila") i
     local typed=(lodz tromso strasse danang oeuvre diyarbakir οδος "l'aquila")
     monthly "${names[@]}" >sales.csv
     forecast

@@ -1,5 +1,6 @@
 #include "jobs/distributions/distributions.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/hash_map.h"
@@ -10,7 +11,8 @@
 enum { SAMPLES_A_ROW = 48, MOST_SAMPLES = 2000, LONGEST_LABEL = 200 };
 
 /* One result's numbers. A task that returns several rows, such as one for each term of a model,
- * has a sample for each: they are told apart by their text, or else by their position. */
+ * has a sample for each: they are told apart by their text, and where that is the same by their
+ * order. Pooling them would count one repetition twice in the Monte Carlo error. */
 struct sample {
     struct buffer name;
     struct buffer part;
@@ -45,12 +47,13 @@ static bool is_numeric(enum cell_type type)
     return type == CELL_LOGICAL || type == CELL_INTEGER || type == CELL_DOUBLE;
 }
 
-static void name_part(struct gathering *gathering, size_t row)
+/* Puts the text cells of a result's row in `part`, and returns their hash. */
+static struct hash spell_part(struct gathering *gathering, size_t row)
 {
     const struct grid *grid = &gathering->grid;
     struct buffer *part = &gathering->part;
     part->size = 0;
-    for (size_t column = 0; grid->rows > 1 && column < grid->columns; column++) {
+    for (size_t column = 0; column < grid->columns; column++) {
         struct cell cell;
         grid_cell(grid, row, column, &cell);
         if (cell.type != CELL_TEXT)
@@ -58,8 +61,7 @@ static void name_part(struct gathering *gathering, size_t row)
         buffer_add_text(part, part->size > 0 ? ", " : "");
         put_cell(part, &cell);
     }
-    if (grid->rows > 1 && part->size == 0)
-        buffer_printf(part, "item %zu", row + 1);
+    return hash_bytes(buffer_bytes(part), 0);
 }
 
 static void add_number(struct gathering *gathering, struct bytes name, double number)
@@ -79,25 +81,50 @@ static void add_number(struct gathering *gathering, struct bytes name, double nu
     buffer_add(&gathering->samples[position - 1].numbers, &number, sizeof number);
 }
 
-static bool add_task(struct gathering *gathering, uint64_t task, struct error *error)
+static void add_row(struct gathering *gathering, size_t row, size_t skipped_column)
 {
     const struct grid *grid = &gathering->grid;
+    for (size_t column = 0; column < grid->columns; column++) {
+        struct cell cell;
+        grid_cell(grid, row, column, &cell);
+        if (column != skipped_column && is_numeric(cell.type) && isfinite(cell_number(&cell)))
+            add_number(gathering, grid_name(grid, column), cell_number(&cell));
+    }
+}
+
+static bool add_several_rows(struct gathering *gathering)
+{
+    const struct grid *grid = &gathering->grid;
+    struct buffer *part = &gathering->part;
+    const size_t index = grid_find(grid, "index");
+    struct hash_map in_all = {0}; /* the rows with each text */
+    struct hash_map so_far = {0};
+    const bool ok = hash_map_reserve(&in_all, grid->rows) && hash_map_reserve(&so_far, grid->rows);
+    for (size_t row = 0; ok && row < grid->rows; row++)
+        ++*hash_map_at(&in_all, spell_part(gathering, row));
+    for (size_t row = 0; ok && row < grid->rows; row++) {
+        const struct hash text = spell_part(gathering, row);
+        if (hash_map_get(&in_all, text) > 1)
+            buffer_printf(part, "%sitem %" PRIu32, part->size > 0 ? ", " : "",
+                          ++*hash_map_at(&so_far, text));
+        add_row(gathering, row, index);
+    }
+    part->size = 0;
+    hash_map_free(&in_all);
+    hash_map_free(&so_far);
+    return ok;
+}
+
+static bool add_task(struct gathering *gathering, uint64_t task, struct error *error)
+{
     struct entry entry;
     if (!ledger_entry(gathering->ledger, task, &entry, error))
         return false;
     if (grid_open(&gathering->grid, entry.outcome.value) == GRID_NO_MEMORY)
         return error_memory(error);
-    const size_t index = grid->rows > 1 ? grid_find(grid, "index") : SIZE_MAX;
-    for (size_t row = 0; row < grid->rows; row++) {
-        name_part(gathering, row);
-        for (size_t column = 0; column < grid->columns; column++) {
-            struct cell cell;
-            grid_cell(grid, row, column, &cell);
-            if (column != index && is_numeric(cell.type) && isfinite(cell_number(&cell)))
-                add_number(gathering, grid_name(grid, column), cell_number(&cell));
-        }
-    }
-    return true;
+    if (gathering->grid.rows == 1)
+        add_row(gathering, 0, SIZE_MAX);
+    return gathering->grid.rows <= 1 || add_several_rows(gathering) || error_memory(error);
 }
 
 /* As in "n = 20, effect = 0.5". */
