@@ -1,6 +1,8 @@
 /* What every model promises, and what the simpler ones forecast. */
 #include "models_support.h"
 
+#include "models/arima/candidate.h"
+
 static const struct shape {
     int length, seasons[2];
 } shapes[] = {{1, {1}},  {2, {12}},  {3, {1}},    {5, {4}},    {9, {12}},       {25, {1}},
@@ -122,6 +124,42 @@ static void arima_forecasts_a_long_series_alike_with_a_few_gaps(void **state)
     }
 }
 
+/* The season drifts ever faster, which moves the seasonal MA root away from the unit circle. */
+static void arima_skips_only_fits_that_it_would_reject(void **state)
+{
+    enum { N = 24 * 200 };
+    static const double drifts[] = {0, 0.1, 0.2, 0.3, 0.6};
+    static double y[N];
+    unsigned short seed[3] = {4, 5, 6};
+    for (int i = 0; i < 5; i++) {
+        double season[24] = {0};
+        for (int t = 0; t < N; t++) {
+            season[t % 24] += drifts[i] * uniform(seed, -1, 1);
+            y[t] = 10 * sin(2 * M_PI * t / 24) + season[t % 24] + uniform(seed, -1, 1);
+        }
+        arima_series series;
+        arima_matrix covariance;
+        char error[ARIMA_ERROR_SIZE];
+        assert_true(
+            arima_series_init(&series, &(arima_data){.y = y, .length = N, .period = 24}, error));
+        arima_candidate fit = {
+            .objective = {
+                .kernel = arima_kernel(0),
+                .series = &series,
+                .order = {.p = 1, .d = series.d, .sd = series.sd, .sq = 1, .period = 24},
+                .criterion = ARIMA_EXACT,
+                .scratch = arima_scratch_new(&series),
+            }};
+        const bool skipped = arima_candidate_is_hopeless(&fit);
+        arima_candidate_fit(&fit);
+        const bool accepted = arima_candidate_accept(&fit, covariance);
+        assert_true(i == 0 ? skipped : i < 4 || accepted);
+        assert_false(skipped && accepted);
+        free(fit.objective.scratch);
+        arima_series_release(&series);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -132,6 +170,7 @@ int main(void)
         cmocka_unit_test(theta_goes_on_with_a_line_and_naive_does_not),
         cmocka_unit_test(the_minimum_holds_for_forecasts_and_bounds),
         cmocka_unit_test(arima_forecasts_a_long_series_alike_with_a_few_gaps),
+        cmocka_unit_test(arima_skips_only_fits_that_it_would_reject),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 
 #define ROOT_MARGIN 1.01
 #define LOGLIK_TOLERANCE 0.005
+#define ROUGH_TOLERANCE 1e-4 /* in the logarithm of the residuals' size */
 #define LOG_TWO_PI 1.8378770664093453
 
 enum { MAX_LENGTH_FOR_AIC = 3 };
@@ -104,22 +105,48 @@ bool arima_candidate_polish(arima_candidate *candidate, const arima_series *seri
     return outcome != BFGS_NOT_FINITE;
 }
 
+static double seasonal_margin(const arima_order *order)
+{
+    double margin = 1;
+    for (int i = 0; i < order->period && order->sp + order->sq > 0; i++)
+        margin *= ROOT_MARGIN;
+    return margin;
+}
+
+bool arima_candidate_is_hopeless(arima_candidate *candidate)
+{
+    const arima_order *order = &candidate->objective.order;
+    if (order->sq == 0)
+        return false;
+    arima_objective css = candidate->objective;
+    css.criterion = ARIMA_CSS;
+    const int n = arima_coefficient_count(order);
+    arima_matrix metric = {0};
+    for (int i = 0; i < n; i++)
+        metric[i][i] = 1;
+    double value, *sma = factors_of(order, candidate->point).sma;
+    arima_candidate_start(candidate);
+    if (bfgs_polish(&css.kernel, n, metric, ROUGH_TOLERANCE, candidate->point, &value) !=
+        BFGS_CONVERGED)
+        return false;
+    arima_reflect_ma(sma, order->sq);
+    return !arima_roots_outside(ARIMA_MA, sma, order->sq, sqrt(seasonal_margin(order)));
+}
+
 static bool roots_are_clear(const arima_candidate *candidate)
 {
     const arima_order *order = &candidate->objective.order;
-    double coefficients[ARIMA_MAX_COEFFICIENTS], seasonal_margin = 1;
+    double coefficients[ARIMA_MAX_COEFFICIENTS];
     memcpy(coefficients, candidate->point, sizeof coefficients);
     const factors f = factors_of(order, coefficients);
     if (candidate->objective.criterion == ARIMA_EXACT) {
         arima_ar_from_free(f.ar, order->p);
         arima_ar_from_free(f.sar, order->sp);
     }
-    for (int i = 0; i < order->period && order->sp + order->sq > 0; i++)
-        seasonal_margin *= ROOT_MARGIN;
     return arima_roots_outside(ARIMA_AR, f.ar, order->p, ROOT_MARGIN) &&
            arima_roots_outside(ARIMA_MA, f.ma, order->q, ROOT_MARGIN) &&
-           arima_roots_outside(ARIMA_AR, f.sar, order->sp, seasonal_margin) &&
-           arima_roots_outside(ARIMA_MA, f.sma, order->sq, seasonal_margin);
+           arima_roots_outside(ARIMA_AR, f.sar, order->sp, seasonal_margin(order)) &&
+           arima_roots_outside(ARIMA_MA, f.sma, order->sq, seasonal_margin(order));
 }
 
 bool arima_candidate_accept(arima_candidate *candidate, arima_matrix covariance)

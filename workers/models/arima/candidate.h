@@ -22,6 +22,11 @@ void arima_candidate_fit(arima_candidate *candidate);
  * set. This is costly and matters only to a fit that would win, so it is a step of its own. */
 bool arima_candidate_accept(arima_candidate *candidate, arima_matrix covariance);
 
+/* Whether a rough fit by CSS puts a seasonal MA root so near the unit circle that the exact fit,
+ * which costs many times more and tends to go nearer still, would be rejected. It overwrites the
+ * point. */
+bool arima_candidate_is_hopeless(arima_candidate *candidate);
+
 /* Moves an accepted exact fit to a series' `filled` copy on to the optimum for the series itself.
  * Returns false if the likelihood there is undefined. */
 bool arima_candidate_polish(arima_candidate *candidate, const arima_series *series);

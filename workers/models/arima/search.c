@@ -142,8 +142,11 @@ static bool refit(search *s, arima_candidate *best, arima_matrix covariance)
         left--;
         best->objective = rough->objective;
         best->objective.criterion = ARIMA_EXACT;
-        if (series->filled)
+        if (series->filled) {
             best->objective.series = series->filled;
+            if (arima_candidate_is_hopeless(best))
+                continue;
+        }
         arima_candidate_fit(best);
         if (arima_candidate_accept(best, covariance) &&
             (!series->filled || arima_candidate_polish(best, series)))
