@@ -1,6 +1,6 @@
 # Rscript joined.R [EARLIER]: two joined jobs of one worker against one job of two, on 600 tasks of
-# 0.1 s, and how many tasks they run twice. Given the program of an earlier release, it also compares
-# a single job with that one's, on a million trivial tasks. Times are for the whole commands.
+# 0.1 s, and how many tasks they run twice. Given the program of an earlier release, it also
+# compares a single job with that one's, on a million trivial tasks. Times are for whole commands.
 
 earlier <- normalizePath(commandArgs(TRUE), mustWork = TRUE)
 dir.create(work <- tempfile())
