@@ -12,6 +12,7 @@ sales <- data.frame(month = seq(as.Date("2020-01-01"), by = "month", length.out 
 
 use_package <- function() {
   folder <- tempfile()
+  groups <- tempfile()
   pool <- farm_start(1)
   on.exit(farm_stop(pool))
   farm_export(pool, "large")
@@ -28,6 +29,8 @@ use_package <- function() {
     farm_map(rows, describe, seed = 1, pool = pool),
     farm_map(rows, describe, seed = 1, reps = 2, pool = pool, dir = folder),
     farm_by(rows, "shop", function(d) d[1L, c("day", "note")], order = "x", pool = pool),
+    farm_by(rows, "shop", function(d) list(n = 1, odd = diag(2)), pool = pool, dir = groups),
+    farm_values(groups),
     farm_read(folder), farm_values(folder), farm_status(folder)$status,
     parallel::clusterCall(cluster, function() letters[1:2]),
     auto_arima(ts(lh), lambda = 0.5)$coef,
@@ -51,4 +54,4 @@ assign(".Call", envir = baseenv(), function(.NAME, ...) { # nolint: object_name_
 })
 stopifnot(identical(use_package(), expected))
 cat("not reached:", setdiff(routines, names(tortured)), "\n")
-stopifnot(length(tortured) >= 0.75 * length(routines))
+stopifnot(length(tortured) >= 0.85 * length(routines))
