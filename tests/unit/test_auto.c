@@ -132,6 +132,17 @@ static void bounds_have_the_decimals_of_the_values(void **state)
                     f.hi95[h] == round(10 * f.hi95[h]) / 10);
 }
 
+static void steady_measurements_keep_narrow_intervals(void **state)
+{
+    unsigned short seed[3] = {1, 2, 3};
+    double y[100];
+    for (int t = 0; t < 100; t++)
+        y[t] = round(500 + 0.6 * normal(seed));
+    const struct model_input input = input_of(y, 100, 1);
+    const struct forecast f = run("auto", &input);
+    assert_near(f.hi80[0] - f.lo80[0], 1.5, 0.45);
+}
+
 /* Half of the series have a season, and the others must not be given one. */
 static void two_years_of_weeks_tell_a_season_from_noise(void **state)
 {
@@ -202,6 +213,7 @@ int main(void)
         cmocka_unit_test(intervals_cover_what_they_say),
         cmocka_unit_test(the_bounds_of_counts_are_whole_quantiles),
         cmocka_unit_test(bounds_have_the_decimals_of_the_values),
+        cmocka_unit_test(steady_measurements_keep_narrow_intervals),
         cmocka_unit_test(two_years_of_weeks_tell_a_season_from_noise),
         cmocka_unit_test(hourly_data_have_a_week),
         cmocka_unit_test(a_planned_promotion_raises_the_forecast),

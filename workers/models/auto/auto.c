@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 #define LEAST_EXPOSURE 0.05
+#define LEAST_COUNT_SPREAD 0.1 /* as a share of the spread of Poisson counts */
 
 enum { FEWEST_TO_FIT = 8, DAYS_A_WEEK = 7, SUBDAILY_WEEKS = 60 };
 
@@ -90,6 +91,16 @@ static void restore_unit(double unit, int horizon, struct prediction *prediction
     prediction->shape.size *= unit;
 }
 
+/* What the bounds are rounded to. Values that are far steadier than counts are measurements, and
+ * rounding their narrow intervals would make them cover more than they say. */
+static double step_of_counts(const struct problem *problem, const struct prediction *prediction)
+{
+    const double step = common_step(problem->y, problem->length);
+    const double poisson = sqrt(step * fabs(mean_of_present(prediction->mean, problem->horizon)));
+    const double spread = mean_of_present(prediction->spread, problem->horizon);
+    return prediction->shape.size > 0 || spread >= LEAST_COUNT_SPREAD * poisson ? step : 0;
+}
+
 bool auto_predict(const struct problem *given, struct prediction *prediction, struct error *error)
 {
     struct problem problem = *given;
@@ -113,7 +124,7 @@ bool auto_predict(const struct problem *given, struct prediction *prediction, st
                                    : predict_amounts(&problem, y, &effects, prediction, error));
     if (ok) {
         restore_unit(unit, problem.horizon, prediction);
-        prediction->shape.step = common_step(given->y, given->length);
+        prediction->shape.step = step_of_counts(given, prediction);
         prediction_describe(prediction, "%s", effects.found ? ", with regressors" : "");
     }
     free(y);
