@@ -72,7 +72,9 @@ plan_function <- function(setup) {
   state$plain_generator <- setup$generator
   state$session_keeps_sources <- setup$keeps_sources
   forget_variables(setup$absent)
-  for (name in setdiff(names(setup$refusals), names(state$globals))) refuse(setup$refusals[[name]])
+  for (name in names(setup$refusals)) {
+    if (!name %in% names(state$globals)) refuse(setup$refusals[[name]])
+  }
   state$unchanged <- !adopt_session(setup$session)
   renew_mappings(setup$exports)
   payload <- open_payload(setup$payload)

@@ -103,11 +103,13 @@ remark_to_session <- function(words) {
 
 surroundings <- function() list(search(), .libPaths(), getwd())
 
-# Returns whether anything had to change, as it seldom does between a session's calls.
-adopt_session <- function(session) {
-  if (identical(list(session, surroundings()), state$adopted)) {
+# Returns whether anything had to change, as it seldom does between a session's calls. The
+# description is serialised, except in a run directory of version 0.1.0.
+adopt_session <- function(description) {
+  if (identical(list(description, surroundings()), state$adopted)) {
     return(FALSE)
   }
+  session <- if (is.raw(description)) unserialize(description) else description
   state$adopted <- NULL
   .libPaths(session$libraries)
   # A host that lacks the session's folder stays where the pool started.
@@ -130,6 +132,6 @@ adopt_session <- function(session) {
   adopt_packages(session)
   replace_options(c(all[!names(all) %in% names(session$options)], session$options))
   options(rankfarm.fetch = fetch_local)
-  state$adopted <- list(session, surroundings())
+  state$adopted <- list(description, surroundings())
   TRUE
 }

@@ -27,7 +27,7 @@ run_job <- function(job, request, collect, collector = NULL) {
   job$setup$keeps_sources <- is.null(dir)
   job$needs <- needs <- find_needs(job, request$export, record = !is.null(dir))
   setup <- make_setup(job, needs, request)
-  texts <- if (!is.null(dir)) folder_texts(job, needs, setup$session, request)
+  texts <- if (!is.null(dir)) folder_texts(job, needs, needs$session, request)
 
   if (is.null(request$pool)) await_pool(pool)
   handle <- claim_pool(pool)

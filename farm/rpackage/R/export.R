@@ -42,7 +42,7 @@ is_same <- function(a, b) {
 
 # Sends again what the session has changed. An object that it has removed stays.
 refresh_exports <- function(pool) {
-  for (export in pool$exports) {
+  for (export in .subset2(pool, "exports")) {
     if (!exists(export$name, export$home)) next
     value <- get(export$name, export$home)
     if (is_same(value, export$value)) {

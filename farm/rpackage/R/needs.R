@@ -241,7 +241,7 @@ take_export <- function(name, job, needs) {
 find_needs <- function(job, export, record) {
   needs <- new_needs(record, job$withheld)
   needs$pool <- job$pool
-  needs$exports <- job$pool$exports
+  needs$exports <- .subset2(job$pool, "exports")
   fun <- job$fun
   if (!is.primitive(fun) && is_local(environment(fun)) && is.null(names_used_by(fun))) {
     environment(fun) <- globalenv() # code that names nothing cannot reach its frames
@@ -259,7 +259,7 @@ find_needs <- function(job, export, record) {
   }
   for (written in job$written) take_written(written, needs)
   refuse_unsendable(take_contents(job$table$columns, needs), "a task's input", needs)
-  needs$input_pointers <- met_pointers(needs, known)
+  needs$input_pointers <- length(needs$classes) > known && met_pointers(needs, known)
   for (name in export) take_export(name, job, needs)
   take_pool_exports(needs)
   needs$first_values <- needs$values

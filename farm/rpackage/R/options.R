@@ -54,7 +54,7 @@ take_coded_options <- function(needs) {
 
 # Those that the session has set since the pool's first job, and as NA those that it has unset.
 changed_variables <- function(needs) {
-  now <- .Call(C_inspect_environ)
+  now <- .Call(C_inspect_environ, NULL)
   pool <- needs$pool
   if (is.null(pool$environ)) pool$environ <- now
   if (identical(now, pool$environ)) {

@@ -102,15 +102,31 @@ namespaces_for <- function(needs, loaded) {
   ))
 }
 
-describe_session <- function(needs, packages) {
-  loaded <- loaded_packages()
-  packages <- c(if (!is.null(needs$attached)) substring(unique(needs$attached), 9L), packages)
-  namespaces <- namespaces_for(needs, loaded)
-  list(
+new_description <- function(needs, loaded, packages, namespaces) {
+  description <- list(
     libraries = .libPaths(), folder = getwd(), time_zone = Sys.getenv("TZ", NA),
     locale = c(LC_COLLATE = Sys.getlocale("LC_COLLATE"), LC_TIME = Sys.getlocale("LC_TIME")),
     options = options_for(needs, c(packages, namespaces)), packages = packages,
     namespaces = namespaces, loaded = loaded$for_workers,
     all_options = all_options(needs$record), variables = changed_variables(needs)
   )
+  c(description, list(bytes = serialize(description, NULL, xdr = FALSE)))
+}
+
+# Workers get its `bytes`. A pool keeps it for as long as all that it was made `from` is the same.
+describe_session <- function(needs, packages) {
+  loaded <- loaded_packages()
+  packages <- c(if (!is.null(needs$attached)) substring(unique(needs$attached), 9L), packages)
+  namespaces <- namespaces_for(needs, loaded)
+  known <- .subset2(needs$pool, "described")
+  from <- list(
+    environ = .Call(C_inspect_environ, known$from$environ), as.vector(.Options, "list"), getwd(),
+    Sys.getlocale(), .libPaths(), loaded$for_workers, packages, namespaces, needs$options,
+    needs$record
+  )
+  if (!identical(from, known$from)) {
+    known <- list(from = from, description = new_description(needs, loaded, packages, namespaces))
+    needs$pool$described <- known
+  }
+  known$description
 }

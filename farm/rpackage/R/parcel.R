@@ -13,7 +13,9 @@ new_marker <- function(name) structure(new.env(), class = "rankfarm_export", nam
 
 # `hook` is as serialize()'s `refhook`. A long serialisation, as of many strings, is itself packed.
 pack <- function(pool, object, hook = NULL, least = least_for_call) {
-  parcel <- .Call(C_pack_object, pool$handle, object, hook, pool$segments, least)
+  parcel <- .Call(
+    C_pack_object, .subset2(pool, "handle"), object, hook, .subset2(pool, "segments"), least
+  )
   if (!is.null(parcel$id)) pool$segments <- union(pool$segments, parcel$id)
   if (length(parcel$bytes) >= least && !is.raw(object)) {
     parcel$bytes <- pack(pool, parcel$bytes, least = least)
@@ -29,7 +31,7 @@ segments_of <- function(parcels) {
 
 # Frees all segments but those that are `wanted`, and those of the pool's exports and its init.
 keep_segments <- function(pool, wanted) {
-  if (length(pool$segments) == 0L) {
+  if (length(.subset2(pool, "segments")) == 0L) {
     return()
   }
   own <- c(list(pool$init$setup$payload), lapply(pool$exports, `[[`, "parcel"))

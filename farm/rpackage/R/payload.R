@@ -8,7 +8,8 @@ make_payload <- function(contents, needs, least) pack(needs$pool, contents, need
 global_names <- function() {
   names <- names(globalenv())
   path <- search()
-  for (position in which(!startsWith(path, "package:") & !path %in% c(".GlobalEnv", "Autoloads"))) {
+  attached <- !startsWith(path, "package:") & path != ".GlobalEnv" & path != "Autoloads"
+  for (position in seq_along(path)[attached]) {
     env <- as.environment(position)
     names <- c(names, Filter(function(name) identical(find_home(name, globalenv()), env), ls(env)))
   }
@@ -20,11 +21,12 @@ make_setup <- function(job, needs, request, least = least_for_call) {
   needs$sent <- as.character(names(globals))
   frames <- split_heavy_frames(needs)
   absent <- global_names()
+  needs$session <- describe_session(needs, request$packages)
   c(job$setup, list(
     kind = "function", silent = is.null(request$dir), refusals = needs$refusals,
-    session = describe_session(needs, request$packages),
+    session = needs$session$bytes,
     absent = absent[!absent %in% c(needs$sent, needs$withheld)],
-    init = needs$pool$init$setup,
+    init = .subset2(needs$pool, "init")$setup,
     exports = if (!is.null(needs$exports)) lapply(kept_exports(needs$exports), `[[`, "parcel"),
     payload = make_payload(needs = needs, least = least, list(
       fun = needs$fun, arguments = needs$arguments, globals = globals, frames = frames,

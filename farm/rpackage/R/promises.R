@@ -43,6 +43,9 @@ is_written <- function(code) {
 # The `arguments` in a verb's `...`, and how each was `written`, or NULL. One without a value is
 # represented by its text, which a resume compares.
 read_dots <- function(frame) {
+  if (eval(quote(...length()), frame) == 0L) {
+    return(list(arguments = list(), written = list()))
+  }
   codes <- dots_codes(frame)
   arguments <- codes
   written <- vector("list", length(codes))

@@ -23,7 +23,7 @@ static const R_CallMethodDef calls[] = {
     ROUTINE(run_table, 4), ROUTINE(run_fits_table, 2), ROUTINE(run_inputs, 1),
     ROUTINE(inspect_contents, 1), ROUTINE(inspect_is_local, 1), ROUTINE(inspect_home, 2),
     ROUTINE(inspect_hash, 1), ROUTINE(inspect_weigh, 3), ROUTINE(inspect_settings, 1),
-    ROUTINE(inspect_environ, 0),
+    ROUTINE(inspect_environ, 1),
     ROUTINE(keys_identities, 3), ROUTINE(keys_groups, 1), ROUTINE(keys_order, 1),
     ROUTINE(pack_object, 5), ROUTINE(pack_keep, 2),
     ROUTINE(find_name, 2),

@@ -145,12 +145,18 @@ SEXP inspect_home(SEXP name, SEXP environment)
     return R_NilValue;
 }
 
-/* As NAME=VALUE. Sys.getenv() splits and sorts them, which takes longer than a small call does. */
-SEXP inspect_environ(void)
+/* As NAME=VALUE. Sys.getenv() splits and sorts them, which takes longer than a small call does.
+ * Returns `known`, which is an earlier answer or NULL, if that still holds. */
+SEXP inspect_environ(SEXP known)
 {
     R_xlen_t count = 0;
     while (environ[count])
         count++;
+    bool same = known != R_NilValue && XLENGTH(known) == count;
+    for (R_xlen_t i = 0; same && i < count; i++)
+        same = strcmp(environ[i], CHAR(STRING_ELT(known, i))) == 0;
+    if (same)
+        return known;
     SEXP entries = PROTECT(Rf_allocVector(STRSXP, count));
     for (R_xlen_t i = 0; i < count; i++)
         SET_STRING_ELT(entries, i, Rf_mkChar(environ[i]));

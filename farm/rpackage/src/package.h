@@ -61,7 +61,7 @@ SEXP inspect_contents(SEXP object);
 SEXP inspect_is_local(SEXP environment);
 SEXP inspect_home(SEXP name, SEXP environment);
 SEXP inspect_weigh(SEXP object, SEXP frames, SEXP bytes);
-SEXP inspect_environ(void);
+SEXP inspect_environ(SEXP known);
 SEXP inspect_hash(SEXP object);
 SEXP inspect_settings(SEXP folder);
 

@@ -41,3 +41,21 @@ detach("package:splines")
 detach("package:tools")
 
 farm_stop(pool)
+
+# A pool's next call sees each single change, though nothing else about the call is new.
+pool <- farm_start(1)
+look <- function(i) {
+  list(Sys.getenv("ONE_CHANGE"), getOption("digits"), getwd(), Sys.getlocale("LC_TIME"), .libPaths())
+}
+before <- look()
+changes <- expression(
+  NULL, Sys.setenv(ONE_CHANGE = "a"), Sys.setenv(ONE_CHANGE = "b"), Sys.unsetenv("ONE_CHANGE"),
+  options(digits = 4), options(digits = before[[2L]]), setwd(R.home()), setwd(before[[3L]]),
+  Sys.setlocale("LC_TIME", "C"), Sys.setlocale("LC_TIME", before[[4L]]),
+  .libPaths(c(tempdir(), before[[5L]])), .libPaths(before[[5L]])
+)
+for (change in changes) {
+  eval(change)
+  expect_identical(farm_lapply(1, look, pool = pool), list(look()), info = deparse(change))
+}
+farm_stop(pool)
