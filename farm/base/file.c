@@ -101,6 +101,22 @@ bool file_equal(const char *first, const char *second)
     return equal;
 }
 
+bool file_hash(const char *path, struct hash *hash)
+{
+    enum { PIECE = 1 << 20 };
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    uint8_t *piece = malloc(PIECE);
+    int64_t got = -1;
+    *hash = (struct hash){0};
+    for (uint64_t at = 0; piece && (got = file_read_at(fd, piece, PIECE, at)) > 0; at += PIECE)
+        *hash = hash_bytes((struct bytes){piece, (size_t)got}, hash->low);
+    free(piece);
+    close(fd);
+    return got == 0;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)status, (void)kind, (void)place;

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/hash.h"
 
 struct path {
     char text[PATH_MAX];
@@ -30,6 +31,9 @@ bool file_read(const char *path, struct buffer *into, struct error *error);
 
 /* False also if either cannot be read. */
 bool file_equal(const char *first, const char *second);
+
+/* The hash of each MiB, seeded by the low word of the one before. False if it cannot be read. */
+bool file_hash(const char *path, struct hash *hash);
 
 /* Replaces a file, whole or not at all. */
 bool file_replace(const char *path, struct bytes content, struct error *error);

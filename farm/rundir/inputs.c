@@ -1,16 +1,13 @@
 #include "rundir/inputs.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
 
 /* The master would stand still for seconds over a larger file, which goes by its stamp alone. */
-enum { CHUNK = 1 << 20, LARGEST_HASHED = 1 << 30 };
+enum { LARGEST_HASHED = 1 << 30 };
 
 static json_t *list_in(json_t *manifest, const char *name)
 {
@@ -31,17 +28,8 @@ static json_t *last_item(const json_t *inputs, const char *kind, const char *nam
 /* "" if the file is too large or cannot be read. */
 static const char *hash_file(const char *path, int64_t size, char text[HASH_TEXT_SIZE])
 {
-    const int fd = size <= LARGEST_HASHED ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (fd < 0)
-        return "";
-    uint8_t *chunk = malloc(CHUNK);
-    struct hash hash = {0};
-    int64_t got = -1;
-    for (uint64_t at = 0; chunk && (got = file_read_at(fd, chunk, CHUNK, at)) > 0; at += CHUNK)
-        hash = hash_bytes((struct bytes){chunk, (size_t)got}, hash.low);
-    free(chunk);
-    close(fd);
-    return got == 0 ? hash_text(hash, text) : "";
+    struct hash hash;
+    return size <= LARGEST_HASHED && file_hash(path, &hash) ? hash_text(hash, text) : "";
 }
 
 void inputs_see_file(json_t *manifest, const char *path, json_t *changes)

@@ -10,6 +10,7 @@ struct job {
     const struct job_kind *kind;
     const char *script_name; /* NULL if the run directory keeps no script */
     struct bytes script;
+    struct hash input; /* `open` may set it, if this and the command alone decide the task list */
 };
 
 struct job_kind {
@@ -30,7 +31,7 @@ struct job_kind {
     /* Adds the settings that a resume must find unchanged. */
     void (*add_settings)(const struct job *job, json_t *settings);
 
-    /* Writes the task list, with rundir/tasklist.h. Called once. */
+    /* Writes the task list, with rundir/tasklist.h. Called once at most. */
     bool (*write_tasks)(struct job *job, int fd, const char *name, struct error *error);
 
     /* Brings a folder of the files that its set-up refers to up to date. May be NULL. */

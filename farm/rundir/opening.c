@@ -14,6 +14,7 @@
 #include "rundir/log_names.h"
 #include "rundir/output_log.h"
 #include "rundir/outputs/receipt.h"
+#include "rundir/provenance.h"
 #include "rundir/rerun.h"
 
 static bool is_resuming(const struct visit *visit)
@@ -171,16 +172,32 @@ static bool drop_rows(struct ledger *ledger, const struct buffer *indices, struc
            checkpoint_drop_rows(ledger, rows, count, error);
 }
 
+/* Leaves a draft only if this job's list differs from the folder's. */
+static bool draft_tasks(struct visit *visit, struct error *error)
+{
+    const struct job *job = visit->request->job;
+    json_t *manifest = visit->run.manifest;
+    const struct path kept = path_join(visit->request->folder, FILE_TASKS);
+    provenance_record(manifest, job, kept.text);
+    if (!provenance_is_same(visit->before, manifest)) {
+        if (!visit_write_tasks(visit, error))
+            return false;
+        provenance_record(manifest, job, visit->tasks.scratch.text);
+    }
+    if (visit->has_tasks && file_equal(visit->tasks.scratch.text, kept.text))
+        visit_discard_tasks(visit);
+    return true;
+}
+
 /* In an order that leaves a folder that can be resumed, wherever it is cut off. Results are dropped
  * before the manifest accepts the script that is to replace them. */
 static bool begin_round(struct visit *visit, struct error *error)
 {
     const struct run_request *request = visit->request;
-    if (!visit_write_tasks(visit, error))
+    if (!draft_tasks(visit, error))
         return false;
-    if (file_equal(visit->tasks.scratch.text, visit->tasks.path.text))
-        visit_discard_tasks(visit);
-    const char *tasks = visit->has_tasks ? visit->tasks.scratch.text : visit->tasks.path.text;
+    const struct path kept = path_join(request->folder, FILE_TASKS);
+    const char *tasks = visit->has_tasks ? visit->tasks.scratch.text : kept.text;
     struct buffer rows = {0};
     const bool ok =
         rerun_find_rows(tasks, request->rerun, request->rerun_count, &rows, error) &&

@@ -235,10 +235,7 @@ static bool load(struct table *table, struct table_options *options, struct erro
     if (!type_columns(table, options, error) || !start_pass(table, error))
         return false;
     table->frame.ties_noted = options->series; /* they fail their series instead */
-    if (table->columns.grouped)
-        return pack_groups(table, error);
-    return !is_known_by_cells(schema) || hash_map_reserve(&table->identity.seen, table->rows) ||
-           error_memory(error);
+    return !table->columns.grouped || pack_groups(table, error);
 }
 
 struct table *table_open(const struct table_options *options, struct error *error)
@@ -254,6 +251,11 @@ struct table *table_open(const struct table_options *options, struct error *erro
 const struct table_columns *table_columns(const struct table *table)
 {
     return &table->columns;
+}
+
+struct hash table_hash(const struct table *table)
+{
+    return rows_hash(table->csv.rows);
 }
 
 static bool put_scalar(const struct column *column, struct csv_cell cell, struct buffer *out,
@@ -318,10 +320,17 @@ static bool read_ahead(struct table *table, struct error *error)
            error_memory(error);
 }
 
+static bool begin_rows(struct table *table, struct error *error)
+{
+    if (is_known_by_cells(&table->schema) && !hash_map_reserve(&table->identity.seen, table->rows))
+        return error_memory(error);
+    return read_ahead(table, error);
+}
+
 /* Numbering identical rows is a cache miss, which reading one row ahead hides. */
 static bool next_row(struct table *table, struct hash *hash, struct error *error)
 {
-    if (table->yielded == 0 && !read_ahead(table, error))
+    if (table->yielded == 0 && !begin_rows(table, error))
         return false;
     const struct buffer spare = table->fields;
     table->fields = table->next_fields;

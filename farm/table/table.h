@@ -22,6 +22,9 @@ struct table *table_open(const struct table_options *options, struct error *erro
 
 const struct table_columns *table_columns(const struct table *table);
 
+/* Of the file's bytes. */
+struct hash table_hash(const struct table *table);
+
 /* Yields the tasks once, in order of first appearance, each valid until the next call.
  * Returns 1 for a task, 0 at the end and -1 on failure. */
 int table_next(struct table *table, struct table_task *task, struct error *error);

@@ -233,6 +233,25 @@ R
     [[ $(column out/results.csv i) == '4 2 1' && ! -e out/report.html ]]
 }
 
+@test "the task list is made anew when a byte of the input, a flag or the list itself changed" {
+    script <<<'task <- function(i) list(class = class(i), i2 = paste0(i, "!"))'
+    again() { rankfarm run s.R in.csv -j 1 -o out "$@"; }
+    numbers 30000 >in.csv
+    again
+    cp out/tasks first
+    printf X | dd of=out/tasks bs=1 seek=5000 conv=notrunc
+    again
+    cmp first out/tasks
+
+    touch -r in.csv time
+    sed -i 's/^29999$/77777/' in.csv
+    touch -r time in.csv
+    again
+    [[ $(grep -c '^77777,.*,77777!$' out/results.csv) == 1 ]]
+    again --na 77777
+    [[ $(grep -c ',NA!$' out/results.csv) == 1 ]]
+}
+
 @test "a full disk is a clear error, and the run resumes once there is room" {
     unshare --mount true || skip 'needs a mount namespace'
     script <<<'task <- function(i) list(text = strrep("x", 10000), u = runif(1))'

@@ -9,7 +9,12 @@ static bool open_job(struct job *job, struct error *error)
     if (!file_read(job->script_name, &script->code, error))
         return false;
     job->script = buffer_bytes(&script->code);
-    return csv_tasks_open(&script->tasks, error);
+    if (!csv_tasks_open(&script->tasks, error))
+        return false;
+    /* Groups are already in memory, and stay there until they have been written. */
+    if (script->tasks.table && !script->tasks.options.by)
+        job->input = table_hash(script->tasks.table);
+    return true;
 }
 
 static void close_job(struct job *job)

@@ -293,6 +293,11 @@ int rows_next(struct rows *rows, struct csv_row *row, struct error *error)
     return extent > 0;
 }
 
+struct hash rows_hash(const struct rows *rows)
+{
+    return source_hash(rows->source);
+}
+
 void rows_close(struct rows *rows)
 {
     if (!rows)

@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/hash.h"
 
 enum {
     ROWS_LARGEST_CELL = 8 << 20,
@@ -38,6 +39,9 @@ void rows_start(struct rows *rows, char separator, uint32_t skip);
 /* Yields the next row that has a cell with text, valid until the next call. Returns 1 for a row, 0
  * at the end and -1 on failure. */
 int rows_next(struct rows *rows, struct csv_row *row, struct error *error);
+
+/* As source_hash. */
+struct hash rows_hash(const struct rows *rows);
 
 void rows_close(struct rows *rows);
 

@@ -23,6 +23,8 @@ struct source {
     int spool; /* what a pipe has given so far, for reading it again; -1 for a regular file */
     uint64_t spooled;
     uint64_t offset;
+    struct hash hash; /* of the bytes up to `offset` */
+    struct hash whole;
     size_t waiting; /* bytes of `raw` not yet decoded */
     bool started;
     bool at_nul;
@@ -180,10 +182,14 @@ enum source_status source_next(struct source *source, struct bytes *piece, struc
         size_t got = 0;
         if (source->waiting < PIECE && !read_raw(source, &got, error))
             return SOURCE_FAILED;
+        const struct bytes added = {(const uint8_t *)source->raw + source->waiting, got};
+        source->hash = hash_bytes(added, source->hash.low);
         source->offset += got;
         source->waiting += got;
-        if (source->waiting == 0)
+        if (source->waiting == 0) {
+            source->whole = source->hash;
             return SOURCE_END;
+        }
         if (first && !check_not_workbook(source, error))
             return SOURCE_FAILED;
         const size_t before = source->waiting;
@@ -203,8 +209,14 @@ enum source_status source_next(struct source *source, struct bytes *piece, struc
     return not_text(source, error);
 }
 
+struct hash source_hash(const struct source *source)
+{
+    return source->whole;
+}
+
 void source_rewind(struct source *source)
 {
+    source->hash = (struct hash){0};
     if (source->spool < 0)
         gzrewind(source->file);
     iconv(source->decoder, NULL, NULL, NULL, NULL);

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/hash.h"
 
 struct source;
 
@@ -19,6 +20,9 @@ enum source_status source_next(struct source *source, struct bytes *piece, struc
 
 /* The error for a later pass that finds what the first did not. Returns false. */
 bool source_changed(const char *path, struct error *error);
+
+/* Of the file's bytes, once a pass has reached their end. */
+struct hash source_hash(const struct source *source);
 
 void source_rewind(struct source *source);
 void source_close(struct source *source);
