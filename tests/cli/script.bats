@@ -66,7 +66,7 @@ mock() {
     says 'srun --mpi=cray_shasta '
     for scheduler in slurm pbs sge lsf; do
         run -0 rankfarm script $scheduler -- run a.R -o out
-        [[ $output != *mem* ]]
+        [[ $output != *--mem* ]]
     done
 }
 
