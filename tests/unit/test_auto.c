@@ -180,6 +180,16 @@ static void hourly_data_have_a_week(void **state)
         assert_near(f.mean[h], 50, 3);
 }
 
+static void a_jump_after_a_flat_past_does_not_grow_without_end(void **state)
+{
+    double y[72];
+    for (int t = 0; t < 72; t++)
+        y[t] = t < 70 ? 5 : 9;
+    struct model_input input = input_of(y, 72, 3);
+    input.seasons[input.season_count++] = 6;
+    assert_true(run("auto", &input).mean[HORIZON - 1] < 13);
+}
+
 static void a_planned_promotion_raises_the_forecast(void **state)
 {
     enum { N = 100 };
@@ -216,6 +226,7 @@ int main(void)
         cmocka_unit_test(steady_measurements_keep_narrow_intervals),
         cmocka_unit_test(two_years_of_weeks_tell_a_season_from_noise),
         cmocka_unit_test(hourly_data_have_a_week),
+        cmocka_unit_test(a_jump_after_a_flat_past_does_not_grow_without_end),
         cmocka_unit_test(a_planned_promotion_raises_the_forecast),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

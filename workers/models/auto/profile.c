@@ -169,11 +169,17 @@ const double *profile_forecast(const struct profile *profile, int origin, int ho
     const struct profile_series *s = profile->series;
     double *z = memcpy(work, s->z, (size_t)origin * sizeof *z);
     double *r = memcpy(z + origin + horizon, profile->departures, (size_t)origin * sizeof *z);
-    /* Nothing makes the autoregression stable, so its departures are held to those seen. */
+    /* Nothing makes the autoregression stable, so its departures are held to those seen. They add
+     * up from day to day, so the values are held too, to within their range of those seen. */
     const double most = largest_magnitude(r, origin);
+    double low = z[0], high = z[0];
+    for (int t = 1; t < origin; t++) {
+        low = z[t] < low ? z[t] : low;
+        high = z[t] > high ? z[t] : high;
+    }
     for (int t = origin; t < origin + horizon; t++) {
         r[t] = clamp(expected_departure(profile, r, t), -most, most);
-        z[t] = profile_at(profile, z, t) + r[t];
+        z[t] = clamp(profile_at(profile, z, t) + r[t], 2 * low - high, 2 * high - low);
     }
     return z + origin;
 }

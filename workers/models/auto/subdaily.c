@@ -165,7 +165,7 @@ bool subdaily_predict(const struct problem *problem, struct prediction *predicti
                                .length = problem->length - first,
                                .day = day,
                                .days = week / day};
-    struct backtest test;
+    struct backtest test = {0};
     choose_origins(&s, horizon, &test);
     const size_t n = (size_t)s.length, pairs = (size_t)week * (size_t)s.days;
     const size_t cells = PROFILE_KINDS * (size_t)test.count * (size_t)test.steps;

@@ -174,7 +174,7 @@ bool intermittent_predict_exposed(const struct problem *problem, const double *e
     if (first == problem->length)
         return true;
     const size_t room = (size_t)n + (size_t)problem->horizon;
-    const struct demand demand = {problem->y + start, malloc(2 * room * sizeof(double)), n,
+    const struct demand demand = {problem->y + start, calloc(2 * room, sizeof(double)), n,
                                   problem->horizon, first - start};
     if (!demand.exposure)
         return error_memory(error);

@@ -236,7 +236,7 @@ enum bfgs_outcome bfgs_polish(const struct objective *objective, int n, bfgs_mat
             return BFGS_NOT_FINITE;
         if (-slope * step < 2 * tolerance)
             return BFGS_CONVERGED;
-        double gradient[MAX], old_gradient[MAX];
+        double gradient[MAX] = {0}, old_gradient[MAX] = {0};
         const double tried = probe(&m, step, gradient);
         if (!(tried <= *value + slope * step * SUFFICIENT_DECREASE)) {
             step *= STEP_REDUCTION;

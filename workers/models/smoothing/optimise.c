@@ -22,7 +22,7 @@ static bool is_admissible(const struct ets_form *form, const double *point)
         return true;
     const struct ets_weights w = ets_weights_of(form, point);
     const int m = form->period;
-    double x[ETS_MAX_PERIOD + 1];
+    double x[ETS_MAX_PERIOD + 1] = {0};
     for (int i = 0; i < m; i++)
         x[i] = w.phi * (w.alpha - w.beta) - w.alpha;
     x[0] = w.phi * (1 - w.beta) - w.alpha;
