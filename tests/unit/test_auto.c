@@ -17,6 +17,7 @@ static double poisson(unsigned short seed[3], double rate)
 
 static void a_falling_series_goes_below_zero_only_if_it_has_been_there(void **state)
 {
+    (void)state;
     double y[30];
     for (int last = -6; last <= 6; last += 6) {
         for (int t = 0; t < 30; t++)
@@ -30,6 +31,7 @@ static void a_falling_series_goes_below_zero_only_if_it_has_been_there(void **st
 
 static void the_unit_does_not_matter(void **state)
 {
+    (void)state;
     static const int shapes[][2] = {{4, 1}, {20, 1}, {40, 4}, {100, 12}, {500, 24}};
     static const double units[] = {1e-9, 0.37, 1000, 1e12};
     unsigned short seed[3] = {1, 2, 3};
@@ -54,6 +56,7 @@ static void the_unit_does_not_matter(void **state)
 
 static void two_to_five_values_give_a_forecast_near_them(void **state)
 {
+    (void)state;
     static const double y[] = {103.2, 96.1, 108.7, 99.4, 104.9};
     for (int n = 2; n <= 5; n++) {
         const struct model_input input = input_of(y, n, 12);
@@ -66,6 +69,7 @@ static void two_to_five_values_give_a_forecast_near_them(void **state)
 
 static void a_spike_at_the_end_starts_no_trend(void **state)
 {
+    (void)state;
     unsigned short seed[3] = {1, 2, 3};
     double y[48];
     for (int t = 0; t < 48; t++)
@@ -77,6 +81,7 @@ static void a_spike_at_the_end_starts_no_trend(void **state)
 
 static void intervals_cover_what_they_say(void **state)
 {
+    (void)state;
     enum { N = 72, SERIES = 500 };
     unsigned short seed[3] = {7, 8, 9};
     double y[N + HORIZON], inside80 = 0, inside95 = 0;
@@ -100,6 +105,7 @@ static void intervals_cover_what_they_say(void **state)
 /* Poisson's quantiles at 10%, 90% and 97.5%. */
 static void the_bounds_of_counts_are_whole_quantiles(void **state)
 {
+    (void)state;
     static const double cases[][4] = {
         {0.05, 0, 0, 1}, {0.35, 0, 1, 2}, {4, 2, 7, 8}, {20, 14, 26, 29}};
     unsigned short seed[3] = {1, 2, 3};
@@ -121,6 +127,7 @@ static void the_bounds_of_counts_are_whole_quantiles(void **state)
 
 static void bounds_have_the_decimals_of_the_values(void **state)
 {
+    (void)state;
     unsigned short seed[3] = {1, 2, 3};
     double y[40];
     for (int t = 0; t < 40; t++)
@@ -134,6 +141,7 @@ static void bounds_have_the_decimals_of_the_values(void **state)
 
 static void steady_measurements_keep_narrow_intervals(void **state)
 {
+    (void)state;
     unsigned short seed[3] = {1, 2, 3};
     double y[100];
     for (int t = 0; t < 100; t++)
@@ -146,6 +154,7 @@ static void steady_measurements_keep_narrow_intervals(void **state)
 /* Half of the series have a season, and the others must not be given one. */
 static void two_years_of_weeks_tell_a_season_from_noise(void **state)
 {
+    (void)state;
     enum { N = 104, SERIES = 200 };
     unsigned short seed[3] = {1, 2, 3};
     double y[N + HORIZON], squares = 0, inside80 = 0;
@@ -166,6 +175,7 @@ static void two_years_of_weeks_tell_a_season_from_noise(void **state)
 
 static void hourly_data_have_a_week(void **state)
 {
+    (void)state;
     enum { N = 24 * (4 * 7 + 5) + 6 }; /* it ends early on the first day of a weekend */
     unsigned short seed[3] = {1, 2, 3};
     double y[N + HORIZON];
@@ -182,6 +192,7 @@ static void hourly_data_have_a_week(void **state)
 
 static void a_jump_after_a_flat_past_does_not_grow_without_end(void **state)
 {
+    (void)state;
     double y[72];
     for (int t = 0; t < 72; t++)
         y[t] = t < 70 ? 5 : 9;
@@ -192,6 +203,7 @@ static void a_jump_after_a_flat_past_does_not_grow_without_end(void **state)
 
 static void a_planned_promotion_raises_the_forecast(void **state)
 {
+    (void)state;
     enum { N = 100 };
     unsigned short seed[3] = {1, 2, 3};
     double y[N], promotion[N + HORIZON];

@@ -22,6 +22,7 @@ static struct model_input simulated(const struct shape *shape, double gaps, doub
 
 static void every_vector_path_gives_the_same_bits(void **state)
 {
+    (void)state;
     double y[LONGEST];
     for (size_t m = 0; model_at(m); m++)
         for (int i = 0; i < 2 * SHAPES; i++) {
@@ -36,6 +37,7 @@ static void every_vector_path_gives_the_same_bits(void **state)
 
 static void gaps_leave_forecasts_finite_and_bounds_in_order(void **state)
 {
+    (void)state;
     double y[LONGEST];
     for (size_t m = 0; model_at(m); m++)
         for (int i = 5; i < SHAPES; i++) {
@@ -52,6 +54,7 @@ static void gaps_leave_forecasts_finite_and_bounds_in_order(void **state)
 
 static void a_season_goes_on_in_step_after_gaps(void **state)
 {
+    (void)state;
     static const double season[] = {40, 55, 70, 45, 30, 60};
     static const char *const names[] = {"auto", "smoothing", "theta", "mstl", "snaive"};
     double y[62];
@@ -67,6 +70,7 @@ static void a_season_goes_on_in_step_after_gaps(void **state)
 
 static void a_constant_stays(void **state)
 {
+    (void)state;
     static const char *const names[] = {"auto", "smoothing", "theta", "mstl", "snaive", "naive"};
     double y[40];
     for (int level = -7; level <= 7; level += 7)
@@ -80,6 +84,7 @@ static void a_constant_stays(void **state)
 
 static void theta_goes_on_with_a_line_and_naive_does_not(void **state)
 {
+    (void)state;
     double y[40];
     for (int t = 0; t < 40; t++)
         y[t] = 10 + 2 * t;
@@ -92,6 +97,7 @@ static void theta_goes_on_with_a_line_and_naive_does_not(void **state)
 
 static void the_minimum_holds_for_forecasts_and_bounds(void **state)
 {
+    (void)state;
     double y[30];
     for (int t = 0; t < 30; t++)
         y[t] = 100 - 3 * t + sin(t * t);
@@ -106,6 +112,7 @@ static void the_minimum_holds_for_forecasts_and_bounds(void **state)
 /* A fit with gaps starts from that of a filled copy. It must still find the model. */
 static void arima_forecasts_a_long_series_alike_with_a_few_gaps(void **state)
 {
+    (void)state;
     static double y[24 * 365];
     unsigned short seed[3] = {4, 5, 6};
     double noise = 0;
@@ -127,6 +134,7 @@ static void arima_forecasts_a_long_series_alike_with_a_few_gaps(void **state)
 /* The season drifts ever faster, which moves the seasonal MA root away from the unit circle. */
 static void arima_skips_only_fits_that_it_would_reject(void **state)
 {
+    (void)state;
     enum { N = 24 * 200 };
     static const double drifts[] = {0, 0.1, 0.2, 0.3, 0.6};
     static double y[N];

@@ -26,6 +26,7 @@ static bool read_number(FILE *from, double *number)
 
 static void the_aicc_is_as_good_as_that_of_ets(void **state)
 {
+    (void)state;
     FILE *from = popen(reference, "r");
     assert_non_null(from);
     int count = 0, worse = 0, same = 0;
