@@ -22,7 +22,8 @@ descendants <- function(pid) {
 # In bytes, of the session and all the pool's processes: launcher, ranks, keepers and interpreters.
 memory_in_use <- function() {
   files <- sprintf("/proc/%d/smaps_rollup", c(Sys.getpid(), descendants(Sys.getpid())))
-  1024 * sum(as.numeric(gsub("\\D", "", grep("^Pss:", unlist(lapply(files, readLines)), value = TRUE))))
+  lines <- grep("^Pss:", unlist(lapply(files, readLines)), value = TRUE)
+  1024 * sum(as.numeric(gsub("\\D", "", lines)))
 }
 
 seconds <- function(call) {
@@ -37,7 +38,8 @@ measure <- function(round) {
   on.exit(farm_stop(pool))
   call <- function() seconds(farm_lapply(1:8, task, pool = pool, progress = FALSE))
   # R's compiler and heap grow in any first call, which is no cost of the matrix.
-  farm_lapply(1:8, `environment<-`(task, list2env(list(data = 0), parent = globalenv())), pool = pool)
+  without_matrix <- `environment<-`(task, list2env(list(data = 0), parent = globalenv()))
+  farm_lapply(1:8, without_matrix, pool = pool)
   before <- memory_in_use()
   first <- call()
   added <- memory_in_use() - before

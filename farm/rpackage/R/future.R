@@ -150,7 +150,9 @@ launch_future <- function(backend, future, ...) {
 without_frames <- function(globals) {
   where <- attr(globals, "where")
   if (length(where) > 0L) {
-    is_kept <- function(env) is.null(env) || identical(env, globalenv()) || identical(env, emptyenv())
+    is_kept <- function(env) {
+      is.null(env) || identical(env, globalenv()) || identical(env, emptyenv())
+    }
     where[!vapply(where, is_kept, NA)] <- list(baseenv())
     attr(globals, "where") <- where
   }
@@ -167,7 +169,8 @@ send_future <- function(backend, future, worker) {
     immediate = attr(future$conditions, "immediateConditionClasses"), gc = isTRUE(future$gc)
   )
   suspendInterrupts({
-    backend$tasks[[worker]] <- future$task <- add_task(backend$queue, worker, request, globals$parcels)
+    future$task <- add_task(backend$queue, worker, request, globals$parcels)
+    backend$tasks[[worker]] <- future$task
     backend$futures[[worker]] <- future
     future$worker <- worker
     if (future$state == "created") future$state <- "running"
@@ -220,8 +223,9 @@ take_result <- function(backend, future) {
   why <- if (inherits(result, "error")) conditionMessage(result) else task$result$message
   words <- word_future(future, "failed on ", backend$queue$hosts[[future$worker]], ": ", why)
   crashed <- task$result$status == "crash"
-  error <- from_future(if (crashed) "FutureInterruptError" else "FutureError")(words, future = future)
-  finish_future(backend, future, if (crashed) "interrupted" else "failed", error)
+  error <- from_future(if (crashed) "FutureInterruptError" else "FutureError")
+  state <- if (crashed) "interrupted" else "failed"
+  finish_future(backend, future, state, error(words, future = future))
 }
 
 # Takes in the news, after waiting up to `seconds` for the first. If the workers have ended, so have
@@ -263,7 +267,8 @@ relay_conditions <- function(future) {
 interrupt_future <- function(backend, future, ...) {
   if (is.null(future$result)) {
     if (!is.null(future$task)) drop_task(backend$queue, future$task)
-    error <- from_future("FutureInterruptError")(word_future(future, "was canceled"), future = future)
+    words <- word_future(future, "was canceled")
+    error <- from_future("FutureInterruptError")(words, future = future)
     class(error) <- c("FutureCanceledError", class(error))
     finish_future(backend, future, "interrupted", error)
   }
@@ -273,7 +278,7 @@ interrupt_future <- function(backend, future, ...) {
 # A copy of a running future, as on a worker or in a file, can never get its result.
 collect_for <- function(future, seconds = 0) {
   if (!.Call(C_pool_is_own, future$backend$queue$handle)) {
-    words <- word_future(future, "was copied before its value was collected; call value() on it first")
+    words <- word_future(future, "was copied before its value was collected; call value() first")
     stop(future::FutureError(words, future = future))
   }
   collect_futures(future$backend, seconds)

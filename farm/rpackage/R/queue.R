@@ -1,6 +1,6 @@
 # A call that stays open on a pool of its own, for clusters and futures. Each task is a request
 # for one worker, which workers/r/node.R serves. Here a task is an environment: its `result` is NULL
-# until it has ended, `conditions` has those that it has relayed, and `segments` those that it reads.
+# until it has ended, `conditions` has those that it relayed, and `segments` those that it reads.
 
 # `print` is given what workers print, or is NULL.
 open_queue <- function(workers, threads, namespaces = NULL, print = NULL) {

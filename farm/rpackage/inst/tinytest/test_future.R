@@ -67,7 +67,8 @@ sharing <- lapply(1:2, function(i) {
   })
 })
 seen <- unique(value(sharing))
-expect_identical(list(length(seen), seen[[1L]][[1L]], length(seen[[1L]][[2L]])), list(1L, sum(big), 1L))
+expect_identical(lengths(list(seen, seen[[1L]][[2L]])), c(1L, 1L))
+expect_identical(seen[[1L]][[1L]], sum(big))
 expect_identical(sharing[[1L]]$globals$big, big)
 
 # What future checks on the workers reaches the session.
@@ -77,8 +78,12 @@ misuse <- function(code, what) {
   class(tryCatch(value(future(code, substitute = FALSE)), error = identity))[[1L]]
 }
 expect_identical(misuse(quote(runif(1)), "rng"), "RngFutureError")
-expect_identical(misuse(quote(assign("a", 1, globalenv())), "globalenv"), "GlobalEnvMisuseFutureError")
-expect_identical(misuse(quote(kept <- file(tempfile(), "w")), "connections"), "ConnectionMisuseFutureError")
+expect_identical(
+  misuse(quote(assign("a", 1, globalenv())), "globalenv"), "GlobalEnvMisuseFutureError"
+)
+expect_identical(
+  misuse(quote(kept <- file(tempfile(), "w")), "connections"), "ConnectionMisuseFutureError"
+)
 expect_identical(misuse(quote(pdf(NULL)), "devices"), "DeviceMisuseFutureError")
 expect_error(value(future(1, packages = "no.such.package")), "no.such.package")
 

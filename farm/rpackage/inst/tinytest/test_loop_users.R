@@ -31,11 +31,11 @@ expect_as_sequential("caret", quote({
 
 expect_as_sequential("BiocParallel", quote({
   offset <- 10
-  parameters <- DoparParam(RNGseed = 7, stop.on.error = FALSE)
+  backend <- DoparParam(RNGseed = 7, stop.on.error = FALSE)
   risky <- function(i) if (i == 2) stop("two") else i
   list(
-    bplapply(c(a = 1, b = 2), function(i, k) i * k + offset + runif(1), k = 2, BPPARAM = parameters),
-    bpok(bptry(bplapply(1:3, risky, BPPARAM = parameters)))
+    bplapply(c(a = 1, b = 2), function(i, k) i * k + offset + runif(1), k = 2, BPPARAM = backend),
+    bpok(bptry(bplapply(1:3, risky, BPPARAM = backend)))
   )
 }))
 
@@ -44,8 +44,8 @@ registerDoRankfarm(pool)
 own <- list(workers = 1, threads = 2, packages = "splines")
 loop <- foreach::foreach(i = 1L, .packages = "tools", .options.rankfarm = own)
 expect_identical(
-  foreach::`%dopar%`(loop, list(getOption("mc.cores") == 2, c("splines", "tools") %in% .packages())),
-  list(list(TRUE, c(TRUE, TRUE)))
+  foreach::`%dopar%`(loop, c(getOption("mc.cores") == 2, c("splines", "tools") %in% .packages())),
+  list(c(TRUE, TRUE, TRUE))
 )
 foreach::registerDoSEQ()
 

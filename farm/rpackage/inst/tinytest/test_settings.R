@@ -45,11 +45,11 @@ farm_stop(pool)
 # A pool's next call sees each single change, though nothing else about the call is new.
 pool <- farm_start(1)
 look <- function(i) {
-  list(Sys.getenv("ONE_CHANGE"), getOption("digits"), getwd(), Sys.getlocale("LC_TIME"), .libPaths())
+  list(Sys.getenv("CHANGE"), getOption("digits"), getwd(), Sys.getlocale("LC_TIME"), .libPaths())
 }
 before <- look()
 changes <- expression(
-  NULL, Sys.setenv(ONE_CHANGE = "a"), Sys.setenv(ONE_CHANGE = "b"), Sys.unsetenv("ONE_CHANGE"),
+  NULL, Sys.setenv(CHANGE = "a"), Sys.setenv(CHANGE = "b"), Sys.unsetenv("CHANGE"),
   options(digits = 4), options(digits = before[[2L]]), setwd(R.home()), setwd(before[[3L]]),
   Sys.setlocale("LC_TIME", "C"), Sys.setlocale("LC_TIME", before[[4L]]),
   .libPaths(c(tempdir(), before[[5L]])), .libPaths(before[[5L]])

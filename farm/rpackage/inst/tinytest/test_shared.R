@@ -20,7 +20,8 @@ things <- list(
   bulk = matrix(runif(6e5), ncol = 3, dimnames = list(NULL, c("a", "b", "c"))),
   logical = sample(c(TRUE, FALSE, NA), n, TRUE), raw = as.raw(sample(255, n + 1, TRUE)),
   after_missing = list(NA_character_, runif(n), -1L, sample(n), c(NA, strrep("\u00e9", n))),
-  complex = complex(real = runif(n), imaginary = 1), compact = seq_len(1e6), sorted = sort(runif(n)),
+  complex = complex(real = runif(n), imaginary = 1), compact = seq_len(1e6),
+  sorted = sort(runif(n)),
   frame = data.frame(f = factor(sample(letters, n, TRUE)), day = Sys.Date() + sample(n), s = "a"),
   attribute = structure(1, weights = runif(n)), formal = new("Holder", x = runif(n)),
   call = call("sum", runif(n)), edges = lapply(c(0, 1023:1025, 8095:8097), runif)
@@ -121,4 +122,7 @@ unlink(c(run, mark), recursive = TRUE)
 if (requireNamespace("Matrix", quietly = TRUE)) {
   sparse <- list(Matrix::sparseMatrix(1:3, 1:3, x = 2))
   expect_identical(farm_lapply(1, function(i) sum(sparse[[i]]), workers = 1), list(6))
+  box <- methods::setClass("box", list(items = "list"), where = globalenv())(items = sparse)
+  expect_identical(farm_lapply(1, function(i) sum(box@items[[i]]), workers = 1), list(6))
+  methods::removeClass("box", globalenv())
 }
