@@ -194,6 +194,7 @@ expect_error(value(left), class = "FutureError")
 for (i in seq_along(programs)) {
   expect_identical(on_farm[[i]], observe(programs[[i]]), info = deparse(programs[[i]])[[1L]])
 }
+detach("package:splines") # which a sequential future attached; R CMD check runs all tests in one R
 plan(before)
 expect_true(value(future(Sys.getpid())) != Sys.getpid())
 
