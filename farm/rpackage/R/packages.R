@@ -36,6 +36,12 @@ added_methods <- function(methods, usual) {
   list(package = methods$package[added], home = homes[added], name = methods$name[added])
 }
 
+# R loads the table on first use, and cannot if the package has been installed again since. Then
+# nothing was ever registered in it.
+methods_table <- function(namespace) {
+  tryCatch(suppressWarnings(namespace[[".__S3MethodsTable__."]]), error = function(e) NULL)
+}
+
 survey_packages <- function(namespaces) {
   others <- namespaces[names(namespaces) != "base"]
   paths <- normalizePath(vapply(others, getNamespaceInfo, "", "path"), mustWork = FALSE)
@@ -57,7 +63,7 @@ survey_packages <- function(namespaces) {
   )
   list(
     names = names(others), exporters = names(exports),
-    tables = Filter(is.environment, lapply(namespaces, `[[`, ".__S3MethodsTable__.")),
+    tables = Filter(is.environment, lapply(namespaces, methods_table)),
     methods = methods,
     for_workers = serialize(xdr = FALSE, connection = NULL, list(
       versions = versions, libraries = unusual_libraries(paths), attached = attached,
