@@ -2,7 +2,7 @@
 # C code keeps its R objects safe from the garbage collector.
 # bats file_tags=any-mpi
 
-BATS_TEST_TIMEOUT=400
+export BATS_TEST_TIMEOUT=400
 
 load helpers
 

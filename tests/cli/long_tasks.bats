@@ -265,6 +265,7 @@ R
     [[ $(rankfarm status chains --json | jq .rounds) -ge 2 ]]
     rankfarm run examples/mcmc/chain.R examples/mcmc/chains.csv --seed 1 --set pause=0 -j 1 -o whole
     cmp whole/results.csv chains/results.csv
+    # shellcheck disable=SC2016 # R's $
     Rscript -e 'library(rankfarm); source("examples/mcmc/chain.R"); set.seed(1)' \
         -e 'stopifnot(abs(task(3, pause = 0)[["mean"]] - mean(read.csv("whole/results.csv")$mean)) < 0.5)'
 }

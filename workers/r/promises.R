@@ -1,8 +1,9 @@
 # Makes promises of arguments as the session has `written` them (see promises.R in the R package). A
 # function that evaluates one gets the session's value, and one that quotes it gets its code.
 
-# Stands for the function that `code` starts with. Called in `env` itself, it gives the value. Called
-# in data that mask `env`, it is the real function. A result may hold it, so it sees only base.
+# Stands for the function that `code` starts with. Called in `env` itself, it gives the value.
+# Called in data that mask `env`, it is the real function. A result may hold it, so it sees only
+# base.
 head_stand_in <- function(name, depth, value, env) {
   around <- list2env(list(name = name, env = env, value = value), parent = baseenv())
   if (depth > 1L) { # as in stats::rnorm(1), where `::` has to give a function

@@ -18,7 +18,8 @@ check_versions <- function() {
   for (package in other_versions()) {
     refuse(
       "the session has loaded version ", state$versions[[package]], " of the package ", package,
-      ", but workers get ", version_of(package), " from ", dirname(getNamespaceInfo(package, "path")),
+      ", but workers get ", version_of(package), " from ",
+      dirname(getNamespaceInfo(package, "path")),
       "; install the version that you want, and restart R"
     )
   }
@@ -74,7 +75,9 @@ adopt_packages <- function(session) {
   load_from_libraries(loaded$libraries)
   for (package in union(loaded$attached, session$packages)) {
     if (package %in% session$packages) {
-      suppressPackageStartupMessages(library(package, character.only = TRUE, warn.conflicts = FALSE))
+      suppressPackageStartupMessages(
+        library(package, character.only = TRUE, warn.conflicts = FALSE)
+      )
     } else if (package %in% names(loaded$exports)) {
       attach_stand_in(package, loaded$exports[[package]])
     }

@@ -62,7 +62,8 @@ watch_packages <- function() {
   prepend_to_base("registerS3methods", bquote(
     if (NROW(info) > 0L) .(drop_lazy_methods)(paste(info[, 1L], info[, 2L], sep = "."))
   ))
-  prepend_to_base("registerS3method", bquote(.(drop_lazy_methods)(paste(genname, class, sep = "."))))
+  drop <- bquote(.(drop_lazy_methods)(paste(genname, class, sep = ".")))
+  prepend_to_base("registerS3method", drop)
   prepend_to_base("attachNamespace", bquote({
     pos <- .(place_of_package)(ns, pos)
     if (missing(exclude) || is.null(exclude)) exclude <- .(excluded_from)(ns)

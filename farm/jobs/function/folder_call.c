@@ -110,8 +110,8 @@ static enum run_status update(rankfarm_farm *farm, struct call *call, struct cur
                                   .join = given->join,
                                   .stays = true,
                                   .quiet = given->quiet};
-    const enum run_status status = rerun.failed ? (error_memory(&why->words), RUN_REFUSED)
-                                                : rundir_update(farm, &request, why);
+    const bool listed = !rerun.failed || error_memory(&why->words);
+    const enum run_status status = listed ? rundir_update(farm, &request, why) : RUN_REFUSED;
     buffer_free(&rerun);
     json_decref(settings);
     return status;

@@ -67,7 +67,7 @@ scoped_names <- function(formals, body, parsed) {
 
 # Rcpp and inline put a routine's address into the body of the function that they make.
 holds_address <- function(code) {
-  if (is.call(code)) any(vapply(as.list(code), holds_address, NA)) else typeof(code) == "externalptr"
+  typeof(code) == "externalptr" || (is.call(code) && any(vapply(as.list(code), holds_address, NA)))
 }
 
 analyse <- function(formals, body) {

@@ -7,7 +7,9 @@ workers_own_options <- c(
 workers_own_variables <- "THREAD|^(MC_CORES|TMPDIR|TZ)$"
 
 # A run directory records what workers get, so there these go only if the code asks for them.
-is_secret <- function(names) grepl("key|token|secret|passw|pwd|auth|_pat$", names, ignore.case = TRUE)
+is_secret <- function(names) {
+  grepl("key|token|secret|passw|pwd|auth|_pat$", names, ignore.case = TRUE)
+}
 
 is_data <- function(value) {
   contents <- .Call(C_inspect_contents, value)

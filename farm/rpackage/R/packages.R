@@ -49,7 +49,8 @@ survey_packages <- function(namespaces) {
   versions <- vapply(others, function(namespace) getNamespaceVersion(namespace)[[1L]], "")
   # pkgload::load_all() loads code that no library has.
   versions[!is_installed_at(paths)] <- paste(versions[!is_installed_at(paths)], "from its sources")
-  attached <- rev(intersect(sub("^package:", "", grep("^package:", search(), value = TRUE)), names(others)))
+  attached <- sub("^package:", "", grep("^package:", search(), value = TRUE))
+  attached <- rev(intersect(attached, names(others)))
   usual <- c("rankfarm", "methods", "datasets", "utils", "grDevices", "graphics", "stats")
   exports <- sapply(setdiff(attached, usual), function(name) {
     ls(paste0("package:", name), sorted = FALSE)
@@ -103,7 +104,8 @@ namespaces_for <- function(needs, loaded) {
   packages <- methods$package[called]
   met <- methods$class[called] %in% setdiff(needs$classes, c("data.frame", "factor", "formula"))
   unique(c(
-    intersect(needs$namespaces, loaded$names), if (!is.null(needs$classes)) owners_of(needs$classes),
+    intersect(needs$namespaces, loaded$names),
+    if (!is.null(needs$classes)) owners_of(needs$classes),
     packages[met | (!methods$of_base[called] & packages %in% loaded$exporters)]
   ))
 }

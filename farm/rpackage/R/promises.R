@@ -69,7 +69,8 @@ read_dots <- function(frame) {
 take_written <- function(written, needs) {
   take_frames(written$home, needs)
   if (isFALSE(written$evaluated)) {
-    needs$further <- c(needs$further, list(list(setdiff(all.names(written$code), ""), written$home)))
+    names <- setdiff(all.names(written$code), "")
+    needs$further <- c(needs$further, list(list(names, written$home)))
   }
 }
 

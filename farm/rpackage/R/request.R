@@ -68,7 +68,8 @@ rerun_conditions <- function(rerun, dir) {
   if (sum(nzchar(names(rerun))) < length(rerun) || !all(usable)) {
     refuse("rerun must name columns and their values, as in list(method = \"lasso\")")
   }
-  paste0(rep(names(rerun), lengths(rerun)), "=", unlist(lapply(rerun, spell_exactly)), recycle0 = TRUE)
+  values <- unlist(lapply(rerun, spell_exactly))
+  paste0(rep(names(rerun), lengths(rerun)), "=", values, recycle0 = TRUE)
 }
 
 spell_exactly <- function(values) {

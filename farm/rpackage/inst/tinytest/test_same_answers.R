@@ -34,7 +34,8 @@ routes <- c(
   "{ steps <- list(list(function(i) USE)); function(i) steps[[1]][[1]](i) }",
   "{ box <- new.env(); box$run <- function(i) USE; function(i) box$run(i) }",
   "{ tagged <- structure(1, run = function(i) USE); function(i) attr(tagged, 'run')(i) }",
-  "{ summary.probe <- function(object, i) USE; function(i) summary(structure(1, class = 'probe'), i) }",
+  "{ summary.probe <- function(object, i) USE
+     function(i) summary(structure(1, class = 'probe'), i) }",
   "{ .S3method('predict', 'probe', function(object, i) USE)
      function(i) predict(structure(1, class = 'probe'), i) }",
   "Vectorize(function(i) USE, SIMPLIFY = FALSE)"
@@ -46,7 +47,8 @@ homes <- c(
   "local({ NAME <- VALUE; ROUTE })",
   "{ NAME <- -1; local({ NAME <- VALUE; bulk <- runif(2e4); ROUTE }) }",
   "(function(NAME, unused = stop('evaluated'), absent) ROUTE)(VALUE + 0)",
-  "(function(NAME, ...) { bulk <- runif(2e4); (function() ROUTE)() })(VALUE + 0, stop('evaluated'))",
+  "(function(NAME, ...) { bulk <- runif(2e4); (function() ROUTE)() })(
+     VALUE + 0, stop('evaluated'))",
   "{ outer_value <- VALUE; (function(NAME) ROUTE)(outer_value) }",
   "{ attach(list(NAME = VALUE), name = 'attached', warn.conflicts = FALSE); ROUTE }",
   "local({ makeActiveBinding('NAME', function() VALUE, environment()); bulk <- runif(2e4); ROUTE })"
