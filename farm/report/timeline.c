@@ -128,7 +128,7 @@ static bool arrange(struct timeline *line)
         if (stay->first_worker + stay->workers > line->workers)
             line->workers = stay->first_worker + stay->workers;
     }
-    line->lane_width = (line->workers + MOST_LANES - 1) / MOST_LANES;
+    line->lane_width = line->workers > MOST_LANES ? (line->workers - 1) / MOST_LANES + 1 : 1;
     free(order);
     return true;
 }
@@ -168,8 +168,8 @@ static json_t *lane_json(const struct timeline *line, uint64_t lane)
     const uint64_t first = lane * line->lane_width;
     const uint64_t left = line->workers - first;
     const uint64_t workers = left < line->lane_width ? left : line->lane_width;
-    json_t *object =
-        json_pack("{sI sI}", "first", (json_int_t)first + 1, "last", (json_int_t)(first + workers));
+    json_t *object = json_pack("{sI sI}", "first", (json_int_t)first + 1, "last",
+                               (json_int_t)first + (json_int_t)workers);
     for (size_t activity = 0; activity < ACTIVITIES; activity++) {
         json_t *shares = json_array();
         for (size_t step = 0; step < STEPS; step++) {

@@ -98,21 +98,25 @@ static bool is_met(struct search *search, const struct condition *condition, uin
                                    : are_close(number, condition->number);
 }
 
+/* Conditions on one column are alternatives. */
+static bool is_column_met(const struct search *search, int column)
+{
+    for (size_t i = 0; i < search->count; i++)
+        if (search->conditions[i].met && search->conditions[i].column == column)
+            return true;
+    return false;
+}
+
 static bool matches(struct search *search, uint64_t index, const struct row *row)
 {
-    struct condition *first = search->conditions;
-    struct condition *end = first + search->count;
-    for (struct condition *condition = first; condition < end; condition++)
-        condition->met = is_met(search, condition, index, row);
-    for (const struct condition *condition = first; condition < end; condition++) {
-        const struct condition *other = first;
-        while (other < end && !(other->met && other->column == condition->column))
-            other++;
-        if (other == end)
+    struct condition *conditions = search->conditions;
+    for (size_t i = 0; i < search->count; i++)
+        conditions[i].met = is_met(search, &conditions[i], index, row);
+    for (size_t i = 0; i < search->count; i++)
+        if (!is_column_met(search, conditions[i].column))
             return false;
-    }
-    for (struct condition *condition = first; condition < end; condition++)
-        condition->used |= condition->met;
+    for (size_t i = 0; i < search->count; i++)
+        conditions[i].used |= conditions[i].met;
     return true;
 }
 
@@ -148,15 +152,14 @@ bool rerun_find_rows(const char *tasks, const char *const *conditions, size_t co
 {
     if (count == 0)
         return true;
-    struct search search = {tasklist_open(tasks, error), calloc(count, sizeof(struct condition)),
-                            .count = count};
-    bool ok = search.list && (search.conditions || error_memory(error));
+    struct condition *parsed = calloc(count, sizeof *parsed);
+    struct search search = {tasklist_open(tasks, error), parsed, .count = count};
+    bool ok = search.list && (parsed || error_memory(error));
     for (size_t i = 0; ok && i < count; i++)
-        ok = read_condition(tasklist_layout(search.list), conditions[i], &search.conditions[i],
-                            error);
+        ok = read_condition(tasklist_layout(search.list), conditions[i], &parsed[i], error);
     ok = ok && find_rows(&search, rows, error);
     tasklist_close(search.list);
-    free(search.conditions);
+    free(parsed);
     buffer_free(&search.spelled);
     buffer_free(&search.pool);
     return ok;

@@ -117,6 +117,7 @@ static void describe(struct allocation *allocation, struct buffer *text)
 
 static void each_situation_is_read_rightly(void **state)
 {
+    (void)state;
     for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
         const char *environment[16] = {NULL};
         char *words = strdup(row->environment);

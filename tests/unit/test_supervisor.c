@@ -163,6 +163,7 @@ static void expect_words(const char *text, const char *part)
 
 static int set_up(void **state)
 {
+    (void)state;
     folder = path_join(path_temporary(), "test-supervisor-XXXXXX");
     if (!mkdtemp(folder.text) || chdir(folder.text) != 0)
         return -1;
@@ -172,6 +173,7 @@ static int set_up(void **state)
 
 static int tear_down(void **state)
 {
+    (void)state;
     supervisor_free(supervisor);
     file_remove_tree(folder.text);
     return chdir("/");
@@ -179,6 +181,7 @@ static int tear_down(void **state)
 
 static void a_death_costs_its_task_and_keeps_the_results_before_it(void **state)
 {
+    (void)state;
     begin((struct rules){.retries = 1}, "");
     GIVE("", "print:bye die", "", "once die", "exit");
     GIVE("half die", "print:hello");
@@ -191,6 +194,7 @@ static void a_death_costs_its_task_and_keeps_the_results_before_it(void **state)
 
 static void a_death_between_tasks_costs_none(void **state)
 {
+    (void)state;
     begin((struct rules){0}, "");
     GIVE("finish die", "", "finish exit", "finish die", "");
     expect("o1 o1 o1 o1 o1");
@@ -199,6 +203,7 @@ static void a_death_between_tasks_costs_none(void **state)
 /* The supervisor sees task 0 pass its limit, but task 1 is running when the kill arrives. */
 static void a_timeout_that_comes_too_late_spares_the_next_task(void **state)
 {
+    (void)state;
     begin((struct rules){.timeout = 0.5}, "");
     GIVE("", "once pose:0 stall", "stall", "");
     expect("o1 o1 t1 o1");
@@ -206,6 +211,7 @@ static void a_timeout_that_comes_too_late_spares_the_next_task(void **state)
 
 static void time_in_which_the_supervisor_did_not_run_is_no_timeout(void **state)
 {
+    (void)state;
     begin((struct rules){.timeout = 1}, "");
     GIVE("touch:begun await:go");
     STEP_UNTIL(exists("begun"));
@@ -218,6 +224,7 @@ static void time_in_which_the_supervisor_did_not_run_is_no_timeout(void **state)
 
 static void waiting_for_an_answer_is_no_timeout_and_a_stale_answer_is_dropped(void **state)
 {
+    (void)state;
     begin((struct rules){.timeout = 0.5}, "");
     GIVE("ask");
     STEP_UNTIL(seen.question != 0);
@@ -230,6 +237,7 @@ static void waiting_for_an_answer_is_no_timeout_and_a_stale_answer_is_dropped(vo
 
 static void nonsense_in_the_channel_fails_the_task_that_wrote_it(void **state)
 {
+    (void)state;
     static const char *const faults[] = {"smash:head",   "smash:tail", "smash:claims", "smash:ring",
                                          "smash:fields", "forge:0",    "forge:99"};
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
@@ -243,6 +251,7 @@ static void nonsense_in_the_channel_fails_the_task_that_wrote_it(void **state)
 
 static void an_interpreter_that_hangs_between_tasks_or_at_its_exit_is_replaced(void **state)
 {
+    (void)state;
     supervisor_set_patience(supervisor, 0.5);
     begin((struct rules){.recycle = 2}, "linger");
     GIVE("finish stall", "", "", "", "");
@@ -251,6 +260,7 @@ static void an_interpreter_that_hangs_between_tasks_or_at_its_exit_is_replaced(v
 
 static void a_slow_start_is_reported_and_its_tasks_can_be_taken_back(void **state)
 {
+    (void)state;
     supervisor_set_patience(supervisor, 0.1);
     begin((struct rules){.timeout = 0.1}, "stall");
     GIVE("");
@@ -261,6 +271,7 @@ static void a_slow_start_is_reported_and_its_tasks_can_be_taken_back(void **stat
 
 static void a_start_that_always_fails_is_the_fault_of_the_job(void **state)
 {
+    (void)state;
     begin((struct rules){0}, "once die");
     GIVE("");
     expect("o1");
@@ -278,6 +289,7 @@ static void a_start_that_always_fails_is_the_fault_of_the_job(void **state)
 
 static void memory_counts_only_against_the_job_that_filled_it(void **state)
 {
+    (void)state;
     begin((struct rules){0}, "");
     GIVE("grow");
     expect("o1");
@@ -294,6 +306,7 @@ static void memory_counts_only_against_the_job_that_filled_it(void **state)
 
 static void memory_that_earlier_tasks_left_fails_no_task(void **state)
 {
+    (void)state;
     begin((struct rules){.memory = 350 << 20}, "");
     GIVE("grow", "grow", "");
     expect("o1 o2 o1");
@@ -301,6 +314,7 @@ static void memory_that_earlier_tasks_left_fails_no_task(void **state)
 
 static void a_new_checkpoint_starts_the_retries_again(void **state)
 {
+    (void)state;
     begin((struct rules){.retries = 1}, "");
     GIVE("count die", "die", "count die");
     expect("o3 c2 o3");
@@ -308,6 +322,7 @@ static void a_new_checkpoint_starts_the_retries_again(void **state)
 
 static void a_cancel_ends_only_its_own_task(void **state)
 {
+    (void)state;
     begin((struct rules){0}, "");
     GIVE("", "touch:begun stall", "", "die", "");
     STEP_UNTIL(exists("begun"));
@@ -319,6 +334,7 @@ static void a_cancel_ends_only_its_own_task(void **state)
 
 static void a_halt_keeps_finished_results_and_blames_nobody(void **state)
 {
+    (void)state;
     begin((struct rules){0}, "await:go");
     GIVE("", "", "touch:begun stall", "");
     step();
@@ -335,7 +351,7 @@ static void run_random_job(unsigned seed)
 {
     static const char *const innocent[] = {"", "nap", "print:text", "finish die"};
     static const char *const guilty[] = {"die", "nap exit", "half die", "smash:ring"};
-    bool is_guilty[MOST_TASKS], is_cancelled[MOST_TASKS] = {0};
+    bool is_guilty[MOST_TASKS] = {0}, is_cancelled[MOST_TASKS] = {0};
     begin((struct rules){.recycle = rand_r(&seed) % 4 * 3}, "");
     for (const double end = clock_seconds() + 60; seen.back < MOST_TASKS; step()) {
         assert_true(clock_seconds() < end);
@@ -366,6 +382,7 @@ static void run_random_job(unsigned seed)
 
 static void among_random_faults_recalls_and_cancels_only_the_guilty_fail(void **state)
 {
+    (void)state;
     for (unsigned seed = 1; seed <= 6; seed++)
         run_random_job(seed);
 }

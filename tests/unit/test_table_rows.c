@@ -15,6 +15,7 @@
 
 static void every_short_text_is_read_alike(void **state)
 {
+    (void)state;
     static const char alphabet[] = "a,\" \r\n";
     enum { LETTERS = sizeof alphabet - 1, TEXTS = 9331 /* of up to five letters */ };
     for (size_t number = 0; number < TEXTS; number++) {
@@ -29,6 +30,7 @@ static void every_short_text_is_read_alike(void **state)
 /* The file is read in pieces of 64 KiB, so every kind of cell comes to lie across an edge. */
 static void long_files_are_read_alike(void **state)
 {
+    (void)state;
     static const char *const cells[] = {
         "",       "12.5",         " padded ",      "5\" disk",   "\"\"",      "\"a,b;c\td\"",
         " \"q\"", "\"\"\"\"\"\"", "\"a\r\nb\nc\"", "\"x\"\"y\"", "\"late\" ",
@@ -55,6 +57,7 @@ static void long_files_are_read_alike(void **state)
 #else
 static void libcsv_is_installed(void **state)
 {
+    (void)state;
     skip();
 }
 #endif
