@@ -2,7 +2,7 @@
 R_CODE = $(sort $(wildcard $(srcdir)/workers/r/*.R))
 R_COMPILE = code <- as.call(c(quote(`{`), parse("$@.R"))); \
             invisible(writeBin(serialize(compiler::compile(code, new.env(parent = baseenv()), \
-                list(suppressAll = TRUE)), NULL), "$@.bin"))
+                list(suppressAll = TRUE, optimize = 3)), NULL), "$@.bin"))
 
 obj/workers/r/main.o: obj/workers/r/code.inc
 obj/workers/r/code.inc: $(R_CODE)

@@ -18,7 +18,8 @@
 # The call and its frame are those of lapply(), since substitute() and parent.frame() can see them.
 plan_elements <- function(payload) {
   frame <- frame_with_dots(payload$arguments, payload$written, .BaseNamespaceEnv)
-  list2env(list(FUN = payload$fun, i = 1L), frame)
+  frame[["FUN"]] <- payload$fun
+  frame[["i"]] <- 1L
   call <- quote(FUN(X[[i]], ...))
   if (isTRUE(payload$input_pointers)) {
     call <- bquote({
