@@ -36,14 +36,18 @@ static void read_version(void *library, struct fabric *fabric)
         snprintf(fabric->ucx, sizeof fabric->ucx, "%s", version());
 }
 
-/* A [section] applies to some processors only, which the probe leaves to UCX to judge. */
+/* A [section] with a key such as "CPU model" applies to some hosts only, which the probe leaves to
+ * UCX to judge. */
 static void read_setting(const char *text, struct fabric *fabric)
 {
-    char bracket[2];
-    for (; *text && sscanf(text, " %1[[]", bracket) != 1; text += strspn(text, "\n")) {
-        sscanf(text, " UCX_TLS =%*[ \t]%255[^ \t\r\n]", fabric->configured);
-        sscanf(text, " UCX_TLS =%255[^ \t\r\n]", fabric->configured);
-        text += strcspn(text, "\n");
+    for (bool conditional = false; *(text += strspn(text, " \t\r\n"));
+         text += strcspn(text, "\n")) {
+        if (!strchr("#;", *text) && strncmp(text, "UCX_", 4) != 0)
+            conditional = *text != '[';
+        if (conditional)
+            continue;
+        sscanf(text, "UCX_TLS =%*[ \t]%255[^ \t\r\n]", fabric->configured);
+        sscanf(text, "UCX_TLS =%255[^ \t\r\n]", fabric->configured);
     }
 }
 

@@ -51,7 +51,8 @@ setup() {
 
 @test "a UCX_TLS in ucx.conf counts as the user's" {
     mkdir site
-    printf '# for this site\nUCX_TLS = tcp,sm,self,rc\n[Another CPU]\nUCX_TLS=self\n' >site/ucx.conf
+    printf '%s\n' '[Another CPU]' 'CPU model=None' 'UCX_TLS=self' '[Ours]' '# for this site' \
+        'UCX_TLS = tcp,sm,self,rc' '[A third]' 'CPU model=None' 'UCX_TLS=tcp,self' >site/ucx.conf
     UCX_CONFIG_DIR=$PWD/site run -0 "${farm[@]}" -j 2 --transport tcp -o out
     [[ $(grep -c "ucx.conf's UCX_TLS=tcp,sm,self,rc lets UCX open UD" <<<"$output") == 1 ]]
     grep -q '"tcp,sm,self,rc"' out/run.json
