@@ -158,6 +158,8 @@ void ledger_reader_close(struct ledger_reader *reader)
 /* Sets the counts of rounds, and adds up the jobs of the latest. */
 static void sum_rounds(struct ledger *ledger)
 {
+    if (ledger->job_count == 0)
+        return;
     const struct ledger_job *end = ledger->jobs + ledger->job_count;
     const struct ledger_job *latest = ledger->jobs;
     for (const struct ledger_job *job = ledger->jobs; job < end; job++) {

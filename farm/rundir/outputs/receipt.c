@@ -44,11 +44,12 @@ static struct hash add_tasks(struct hash hash, const struct ledger *ledger)
 static struct hash add_results(struct hash hash, const struct ledger *ledger)
 {
     uint64_t sum = 0;
-    for (const struct ledger_job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++)
+    for (uint32_t i = 0; i < ledger->job_count; i++) {
+        const struct ledger_job *job = &ledger->jobs[i];
+        const struct hash name = {job->stamp.job, (uint64_t)job->round.started};
         if (job->results > 0)
-            sum += hash_mix((struct hash){job->stamp.job, (uint64_t)job->round.started},
-                            job->results, 0)
-                       .low;
+            sum += hash_mix(name, job->results, 0).low;
+    }
     return hash_mix(hash, sum, ledger->damaged_bytes);
 }
 
