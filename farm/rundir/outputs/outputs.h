@@ -11,8 +11,8 @@
 struct written {
     const char *results_name;
     struct results_csv results;
-    struct status_csv statuses;
-    struct buffer kind_lines; /* the caller frees them, after a failure too */
+    _Alignas(128) struct status_csv statuses; /* another thread's, so on cache lines of its own */
+    struct buffer kind_lines;                 /* the caller frees them, after a failure too */
 };
 
 /* Writes status.csv and results.csv, or results.partial.csv if tasks are pending, and removes the
