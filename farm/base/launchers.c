@@ -12,5 +12,5 @@ bool launchers_set(const char *entry)
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
         if (strncmp(entry, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
-    return false;
+    return strcmp(entry, LAUNCHERS_HWLOC_NAME "=" LAUNCHERS_HWLOC_VALUE) == 0;
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/launchers.h"
 #include "config.h"
 #include "launch/fabric.h"
 #include "launch/variables.h"
@@ -44,6 +45,7 @@ static void stay_here(const struct allocation *allocation, const char *transport
         !fabric_glance().configured[0]) {
         setenv("OMPI_MCA_pml", "ob1", 1);
         setenv("OMPI_MCA_btl", "self,vader", 1);
+        setenv(LAUNCHERS_HWLOC_NAME, LAUNCHERS_HWLOC_VALUE, 0);
     }
 }
 

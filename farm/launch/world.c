@@ -2,6 +2,8 @@
 
 #include <limits.h>
 #include <mpi.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +14,8 @@
 #include "config.h"
 #include "launch/surroundings.h"
 
-enum { FINISH_SECONDS = 5, LAUNCHER_SECONDS = 10, MOST_DESCRIPTORS = 65536, EXIT_BAD_SETUP = 2 };
+enum { FINISH_SECONDS = 5, LAUNCHER_SECONDS = 10, EXIT_BAD_SETUP = 2 };
+enum { EARLY_DESCRIPTORS = 64, MOST_DESCRIPTORS = 65536 };
 
 bool world_is_open_mpi(void)
 {
@@ -119,6 +122,14 @@ static void bound_the_wait(int status)
     alarm(FINISH_SECONDS);
 }
 
+/* Open MPI leaves with several small messages to its launcher, on one of its first sockets. TCP
+ * would hold all but the first of them back for 40 ms. */
+static void send_at_once(void)
+{
+    for (int fd = STDERR_FILENO + 1; fd < EARLY_DESCRIPTORS; fd++)
+        setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+}
+
 void world_finish(int status)
 {
     int size;
@@ -127,6 +138,7 @@ void world_finish(int status)
     /* MPICH 4.0 over UCX's tcp often hangs in MPI_Finalize unless all ranks pause first. */
     if (!world_is_open_mpi() && size > 1)
         clock_sleep(0.1);
+    send_at_once();
     MPI_Finalize();
     alarm(0);
     /* Intel MPI's launcher reports 255 if a rank fails while those on other hosts are leaving. */

@@ -13,6 +13,10 @@
 #include "rundir/output_log.h"
 #include "rundir/sourced.h"
 
+#define SHORT_INTERVAL 0.15
+
+enum { POURING_BYTES = 2 << 20 };
+
 struct state {
     const struct rundir *run;
     struct team *team;
@@ -160,9 +164,12 @@ static void end_round(struct state *state, bool stopped)
           ledger_end_round(ledger, stopped, &state->latest) && ledger_sync(ledger, &state->latest));
 }
 
+/* Once a second, and more often while results pour in, or the last sync would hold up the end. */
 static void sync_journal(struct chore *chore)
 {
-    journal_sync(&CONTAINER_OF(chore, struct state, syncing)->run->ledger->journal);
+    struct journal *journal = &CONTAINER_OF(chore, struct state, syncing)->run->ledger->journal;
+    chore->interval = journal->size - journal->synced > POURING_BYTES ? SHORT_INTERVAL : 1;
+    journal_sync(journal);
 }
 
 static enum run_status conclude(const struct state *state, enum run_status status,
@@ -198,7 +205,8 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
     struct error failure = {{0}};
     enum run_status status = RUN_STOPPED;
     if (check(&state, ledger_begin_round(ledger, &round, &state.latest)) &&
-        check(&state, chore_start(&state.syncing, sync_journal, &state.latest))) {
+        check(&state,
+              chore_start_every(&state.syncing, SHORT_INTERVAL, sync_journal, &state.latest))) {
         const struct rules rules = rules_in(&plan->job);
         struct activity activity;
         struct checkpoints checkpoints;

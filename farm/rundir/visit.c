@@ -1,8 +1,11 @@
 #include "rundir/visit.h"
 
+#include <fcntl.h>
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "base/container.h"
+#include "rundir/chore.h"
 #include "rundir/files.h"
 
 static bool choose_seed(const struct visit *visit, struct error *error)
@@ -74,6 +77,30 @@ bool visit_stamp(struct visit *visit, uint64_t run, uint64_t round, bool joined,
     return true;
 }
 
+/* Syncs a long list while it is being written, so that little is left for the end. It has opened
+ * the file itself, so the draft still hears of every failure. */
+struct early_sync {
+    struct chore chore;
+    int fd;
+};
+
+static void sync_early(struct chore *chore)
+{
+    fdatasync(CONTAINER_OF(chore, struct early_sync, chore)->fd);
+}
+
+static bool fill_draft(struct job *job, struct draft *tasks, struct error *error)
+{
+    struct early_sync sync = {.fd = open(tasks->scratch.text, O_WRONLY | O_CLOEXEC)};
+    if (sync.fd < 0)
+        return error_system(error, "cannot write %s", tasks->path.text);
+    const bool ok = chore_start_every(&sync.chore, 0.05, sync_early, error) &&
+                    job->kind->write_tasks(job, tasks->fd, tasks->path.text, error);
+    chore_stop(&sync.chore);
+    close(sync.fd);
+    return ok;
+}
+
 bool visit_write_tasks(struct visit *visit, struct error *error)
 {
     struct job *job = visit->request->job;
@@ -81,7 +108,7 @@ bool visit_write_tasks(struct visit *visit, struct error *error)
     if (visit->has_tasks)
         return true;
     visit->has_tasks = draft_open(tasks, path_join(visit->request->folder, FILE_TASKS).text, error);
-    return visit->has_tasks && job->kind->write_tasks(job, tasks->fd, tasks->path.text, error);
+    return visit->has_tasks && fill_draft(job, tasks, error);
 }
 
 void visit_discard_tasks(struct visit *visit)
