@@ -8,8 +8,13 @@
 /* The session reads a message whole, so a report is cut at about this size. */
 enum { REPORT_SIZE = 256 << 10 };
 
+/* Lets large results go out while the session is busy with earlier ones. The system may grant less.
+ */
+enum { SOCKET_ROOM = 4 << 20 };
+
 struct session_link session_link_on(int fd)
 {
+    setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_ROOM}, sizeof(int));
     return (struct session_link){.events = {fd, POLLIN, 0}, .segments = segments_none()};
 }
 
