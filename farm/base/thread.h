@@ -13,7 +13,7 @@ struct thread {
     pthread_t id;
 };
 
-/* After success, thread_join must follow. */
+/* After success, thread_join must follow, unless the thread lasts as long as the process. */
 bool thread_start(struct thread *thread, void (*work)(struct thread *thread), struct error *error);
 void thread_join(struct thread *thread);
 

@@ -65,40 +65,24 @@ static void add_columns(const struct csv_tasks *tasks, const char *setting, cons
     buffer_free(&names);
 }
 
-static int compare_names(const void *a, const void *b)
+/* By name, as the table has them, so that another order in the flag is no change. */
+static void add_seed_columns(const struct csv_tasks *tasks, json_t *settings)
 {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* For a list whose order means nothing, so that another order is no change. */
-static void sort_setting(json_t *settings, const char *setting)
-{
-    const char *list = json_string_value(json_object_get(settings, setting));
-    if (!list)
+    if (!tasks->options.seed_by)
         return;
-    char *copy = strdup(list);
-    const char **names = calloc(strlen(list) + 1, sizeof *names);
-    if (copy && names) {
-        size_t count = 0;
-        for (char *rest = copy; rest;)
-            names[count++] = strsep(&rest, ",");
-        qsort(names, count, sizeof *names, compare_names);
-        struct buffer sorted = {0};
-        for (size_t i = 0; i < count; i++)
-            buffer_printf(&sorted, "%s%s", i > 0 ? "," : "", names[i]);
-        json_object_set_new(settings, setting, text_to_json(buffer_text(&sorted)));
-        buffer_free(&sorted);
-    }
-    free(names);
-    free(copy);
+    const struct table_columns *columns = table_columns(tasks->table);
+    struct buffer names = {0};
+    for (size_t i = 0; i < columns->seed_count; i++)
+        buffer_printf(&names, "%s%s", i > 0 ? "," : "", columns->names[columns->seeds[i]]);
+    json_object_set_new(settings, "seed-by", text_to_json(buffer_text(&names)));
+    buffer_free(&names);
 }
 
 void csv_tasks_add_settings(const struct csv_tasks *tasks, json_t *settings)
 {
     add_columns(tasks, "by", tasks->options.by, settings);
     add_columns(tasks, "order", tasks->options.order, settings);
-    add_columns(tasks, "seed-by", tasks->options.seed_by, settings);
-    sort_setting(settings, "seed-by");
+    add_seed_columns(tasks, settings);
     add_columns(tasks, "key", tasks->options.key, settings);
 }
 

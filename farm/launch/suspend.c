@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/thread.h"
 
 /* As numbers with blanks between them. */
 static void list_children(pid_t process, struct buffer *children)
@@ -70,23 +71,22 @@ static sigset_t only_ctrl_z(void)
     return set;
 }
 
-static void *await_signal(void *unused)
+static void await_signal(struct thread *thread)
 {
+    (void)thread;
     const sigset_t set = only_ctrl_z();
     for (int number; sigwait(&set, &number) == 0;)
         suspend(true);
-    return unused;
 }
 
+/* The thread lasts as long as the process. */
 void suspend_on_signal(void)
 {
-    sigset_t all, mask;
-    pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &mask);
-    if (pthread_create(&thread, NULL, await_signal, NULL) == 0) {
-        pthread_detach(thread);
-        sigaddset(&mask, SIGTSTP);
-    }
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    static struct thread thread;
+    const sigset_t set = only_ctrl_z();
+    sigset_t before;
+    struct error ignored;
+    pthread_sigmask(SIG_BLOCK, &set, &before);
+    if (!thread_start(&thread, await_signal, &ignored))
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

@@ -172,19 +172,18 @@ static bool drop_rows(struct ledger *ledger, const struct buffer *indices, struc
            checkpoint_drop_rows(ledger, rows, count, error);
 }
 
-/* Leaves a draft only if this job's list differs from the folder's. */
-static bool draft_tasks(struct visit *visit, struct error *error)
+/* Leaves a draft only if this job's list differs from the folder's, at `kept`. */
+static bool draft_tasks(struct visit *visit, const char *kept, struct error *error)
 {
     const struct job *job = visit->request->job;
     json_t *manifest = visit->run.manifest;
-    const struct path kept = path_join(visit->request->folder, FILE_TASKS);
-    provenance_record(manifest, job, kept.text);
+    provenance_record(manifest, job, kept);
     if (!provenance_is_same(visit->before, manifest)) {
         if (!visit_write_tasks(visit, error))
             return false;
         provenance_record(manifest, job, visit->tasks.scratch.text);
     }
-    if (visit->has_tasks && file_equal(visit->tasks.scratch.text, kept.text))
+    if (visit->has_tasks && file_equal(visit->tasks.scratch.text, kept))
         visit_discard_tasks(visit);
     return true;
 }
@@ -194,9 +193,9 @@ static bool draft_tasks(struct visit *visit, struct error *error)
 static bool begin_round(struct visit *visit, struct error *error)
 {
     const struct run_request *request = visit->request;
-    if (!draft_tasks(visit, error))
-        return false;
     const struct path kept = path_join(request->folder, FILE_TASKS);
+    if (!draft_tasks(visit, kept.text, error))
+        return false;
     const char *tasks = visit->has_tasks ? visit->tasks.scratch.text : kept.text;
     struct buffer rows = {0};
     const bool ok =

@@ -44,6 +44,8 @@ struct table_columns {
     const enum column_type *types;
     const size_t *labels; /* the --by or --key columns, in the order given */
     size_t label_count;
+    const size_t *seeds; /* those of --seed-by, in the order of their names */
+    size_t seed_count;
     bool grouped;
     size_t order; /* these and the rest only in a file of series */
     size_t value;

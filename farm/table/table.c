@@ -231,6 +231,8 @@ static bool load(struct table *table, struct table_options *options, struct erro
                                             .types = table->types,
                                             .labels = schema->labels,
                                             .label_count = schema->label_count,
+                                            .seeds = schema->seeds,
+                                            .seed_count = schema->seed_count,
                                             .grouped = options->by || options->whole};
     if (!type_columns(table, options, error) || !start_pass(table, error))
         return false;

@@ -41,7 +41,7 @@ as_constant <- function(value) if (is.language(value)) call("quote", value) else
 # A frame that holds nothing but `...`.
 frame_with_dots <- function(arguments, written, parent) {
   gather <- `environment<-`(function(...) environment(), parent)
-  if (length(arguments) > 0L && all(lengths(written) == 0L)) {
+  if (all(lengths(written) == 0L)) {
     return(do.call(gather, lapply(arguments, as_constant), envir = baseenv()))
   }
   frame <- gather()
