@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "config.h"
 #include "launch/doctor/doctor.h"
+#include "launch/ending.h"
 #include "launch/foreground_socket.h"
 #include "launch/launcher.h"
 #include "launch/surroundings.h"
@@ -57,8 +58,8 @@ static int examine_as_rank(const struct options *options)
         status = EXIT_OK; /* or the launcher would print a banner */
     }
     if (!whole)
-        world_abandon(EXIT_FAILURES);
-    world_finish(status);
+        ending_abandon(EXIT_FAILURES);
+    ending_finish(status, options->host_timeout);
     return status;
 }
 

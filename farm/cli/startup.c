@@ -14,6 +14,7 @@
 #include "cli/launcher_args.h"
 #include "cli/stop.h"
 #include "config.h"
+#include "launch/ending.h"
 #include "launch/foreground_socket.h"
 #include "launch/launcher.h"
 #include "launch/surroundings.h"
@@ -76,11 +77,11 @@ static void follow(rankfarm_farm *farm)
     clock_sleep(30);  /* if rank 0 lives, it is writing the outputs, and ends the job after that */
     if (!stop_signal) /* or that is what woke this rank, and rank 0 has said it all */
         log_note("%s", error.text);
-    world_abandon(EXIT_RESUME);
+    ending_abandon(EXIT_RESUME);
 }
 
 /* Only rank 0's status counts, as launchers combine those of all ranks. */
-static int end(int status, bool whole, bool attached, int ranks)
+static int end(const struct startup *startup, int status, bool whole, bool attached)
 {
     if (attached) {
         fflush(NULL);
@@ -88,11 +89,11 @@ static int end(int status, bool whole, bool attached, int ranks)
         status = EXIT_OK; /* or the launcher would print a banner */
     }
     if (!whole)
-        world_abandon(attached ? EXIT_RESUME : status);
+        ending_abandon(attached ? EXIT_RESUME : status);
     /* After passing on a signal, MPICH's launcher often reports 0 whatever the ranks return. */
-    if (stop_signal && status != EXIT_OK && ranks > 1 && world_is_under_hydra())
-        world_abort(status);
-    world_finish(status);
+    if (stop_signal && status != EXIT_OK && startup->ranks > 1 && world_is_under_hydra())
+        ending_abort(status);
+    ending_finish(status, startup->options->host_timeout);
     return status;
 }
 
@@ -127,12 +128,12 @@ static int run_rank(struct startup *startup, int (*lead)(const struct startup *s
     rankfarm_error failure;
     if (!(startup->farm = rankfarm_farm_open(MPI_COMM_WORLD, &farming, &failure))) {
         log_note("%s", failure.text);
-        world_abort(EXIT_USAGE);
+        ending_abort(EXIT_USAGE);
     }
     connecting_end();
     if (rank > 0) {
         follow(startup->farm);
-        return end(EXIT_OK, true, false, startup->ranks);
+        return end(startup, EXIT_OK, true, false);
     }
     if (attached)
         foreground_tell(FOREGROUND_BEGUN);
@@ -140,7 +141,7 @@ static int run_rank(struct startup *startup, int (*lead)(const struct startup *s
     startup->about = describe(options, &transport);
     const int status = lead(startup);
     json_decref(startup->about);
-    return end(status, rankfarm_farm_close(startup->farm), attached, startup->ranks);
+    return end(startup, status, rankfarm_farm_close(startup->farm), attached);
 }
 
 int startup_run(const struct options *options, struct job *job,

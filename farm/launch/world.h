@@ -1,7 +1,7 @@
 #ifndef LAUNCH_WORLD_H
 #define LAUNCH_WORLD_H
 
-/* MPI's beginning and end in the rankfarm program. The library leaves both to its caller. */
+/* MPI's beginning in the rankfarm program. The library leaves it to its caller. */
 
 #include "base/error.h"
 
@@ -24,14 +24,5 @@ int world_leave_to_first(void);
 
 /* Calls MPI_Init. Fails if MPI does not see the ranks that the launcher started. */
 bool world_start(struct error *error);
-
-/* Calls MPI_Finalize, and exits with `status` if that hangs. */
-void world_finish(int status);
-
-/* Ends all ranks at once, for when the launcher may lose the status. */
-_Noreturn void world_abort(int status);
-
-/* The same for when some ranks cannot be reached. A launcher that waits for them is killed. */
-_Noreturn void world_abandon(int status);
 
 #endif

@@ -70,3 +70,32 @@ EOF
     says '[host1, host3]'
     says 'ranks differ in R libraries,'
 }
+
+@test "doctor waits for a host that is much slower than the others" {
+    echo 'if (Sys.info()[["nodename"]] == "host2") Sys.sleep(12)' >.Rprofile
+    on_hosts "${across[@]}" rankfarm doctor --transport tcp
+    ((status == 0))
+    says 'Trial tasks  9 ran'
+}
+
+@test "the exit status is the run's when MPI_Finalize hangs" {
+    is_open_mpi && skip "only MPICH's hangs"
+    # A rank that still answers its peers while they leave is never answered itself.
+    "$(sed -n 's/^MPICC = //p' "$BUILD/Makefile")" -shared -fPIC -x c - -o linger.so <<'EOF'
+#include <mpi.h>
+int MPI_Finalize(void) {
+    int rank, waiting;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (double end = MPI_Wtime() + 1; rank == 1 && MPI_Wtime() < end;)
+        MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &waiting, MPI_STATUS_IGNORE);
+    return PMPI_Finalize();
+}
+EOF
+    echo 'task <- function(i, bad) if (i == bad) stop("as planned") else i' >a.R
+    for bad in 0 1; do
+        on_hosts "${across[@]}" env LD_PRELOAD="$PWD/linger.so" \
+            rankfarm run a.R tasks.csv --set bad=$bad --transport tcp -o out$bad
+        ((status == bad))
+        [[ $output != *mpiexec@* && $output != *'BAD TERMINATION'* ]]
+    done
+}

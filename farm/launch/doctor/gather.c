@@ -3,18 +3,10 @@
 
 #include "base/clock.h"
 #include "launch/doctor/doctor.h"
+#include "launch/world_messages.h"
 
 /* Long enough to go the way that large results go, which can fail where short messages work. */
-enum { LEAST_BYTES = 256 << 10, TAG = 1 };
-
-static bool completes(MPI_Request *request, double deadline)
-{
-    for (int done;; clock_sleep(1e-3)) {
-        MPI_Test(request, &done, MPI_STATUS_IGNORE);
-        if (done || clock_seconds() > deadline)
-            return done;
-    }
-}
+enum { LEAST_BYTES = 256 << 10 };
 
 /* In both directions, MPI keeps the bytes of a message that does not complete. */
 static bool send_findings(const json_t *findings, double deadline)
@@ -24,8 +16,9 @@ static bool send_findings(const json_t *findings, double deadline)
     buffer_printf(&message, "%-*s", LEAST_BYTES, text ? text : "");
     free(text);
     MPI_Request request;
-    MPI_Isend(message.data, (int)message.size, MPI_BYTE, 0, TAG, MPI_COMM_WORLD, &request);
-    if (!completes(&request, deadline))
+    MPI_Isend(message.data, (int)message.size, MPI_BYTE, 0, WORLD_TAG_FINDINGS, MPI_COMM_WORLD,
+              &request);
+    if (!world_message_completes(&request, deadline))
         return false;
     buffer_free(&message);
     return true;
@@ -35,7 +28,7 @@ static bool receive_findings(json_t *ranks, double deadline)
 {
     MPI_Status status;
     for (int arrived;; clock_sleep(1e-3)) {
-        MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &arrived, &status);
+        MPI_Iprobe(MPI_ANY_SOURCE, WORLD_TAG_FINDINGS, MPI_COMM_WORLD, &arrived, &status);
         if (arrived)
             break;
         if (clock_seconds() > deadline)
@@ -47,8 +40,9 @@ static bool receive_findings(json_t *ranks, double deadline)
     if (!buffer_reserve(&message, (size_t)size))
         return false;
     MPI_Request request;
-    MPI_Irecv(message.data, size, MPI_BYTE, status.MPI_SOURCE, TAG, MPI_COMM_WORLD, &request);
-    if (!completes(&request, deadline))
+    MPI_Irecv(message.data, size, MPI_BYTE, status.MPI_SOURCE, WORLD_TAG_FINDINGS, MPI_COMM_WORLD,
+              &request);
+    if (!world_message_completes(&request, deadline))
         return false;
     json_array_set_new(ranks, (size_t)status.MPI_SOURCE,
                        json_loadb((const char *)message.data, (size_t)size, 0, NULL));
