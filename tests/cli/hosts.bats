@@ -86,7 +86,7 @@ EOF
 int MPI_Finalize(void) {
     int rank, waiting;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    for (double end = MPI_Wtime() + 1; rank == 1 && MPI_Wtime() < end;)
+    for (double end = MPI_Wtime() + 1; rank == 2 && MPI_Wtime() < end;)
         MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &waiting, MPI_STATUS_IGNORE);
     return PMPI_Finalize();
 }
