@@ -42,3 +42,17 @@ for (y in c(all, list(ts(c(UKgas[1:32], rep(NA, 16)), frequency = 4)))) {
 R
     Rscript s.R
 }
+
+@test "a long series whose gaps arima fills for speed gets one warning" {
+    seq 2000 | awk 'BEGIN { print "s,y" } {
+        y = 100 + 10 * sin($1 * 3.14159265 / 6) + $1 * $1 * 7919 % 10007 / 2000
+        print "whole," y; print "gappy," ($1 == 1800 ? "" : y)
+    }' >in.csv
+    for flags in "--origins 2 --horizon 3" "--model auto --horizon 450"; do
+        # shellcheck disable=SC2086 # words
+        run -0 rankfarm forecast in.csv --by s --frequency 12 -j 1 --fresh -o fc $flags
+        says "for speed"
+        [[ $(grep ^gappy fc/status.csv | grep -o "for speed" | wc -l) == 1 ]]
+        grep -q '^whole,.*,0,$' fc/status.csv
+    done
+}

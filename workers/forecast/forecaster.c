@@ -143,6 +143,9 @@ static bool run_model(struct forecaster *forecaster, struct forecast *forecast, 
         return false;
     memcpy(forecast->model, output.text, sizeof forecast->model);
     forecast->state = FORECAST_MADE;
+    /* A backtest fits the series many times, and one warning is enough. */
+    if (output.warning && !strstr(buffer_text(&forecaster->series.warning), output.warning))
+        buffer_add_text(series_warn(&forecaster->series), output.warning);
     return true;
 }
 

@@ -173,6 +173,7 @@ bool model_run(const struct model *model, const struct model_input *input,
                     write_columns(input, &prepared, &prediction, lower_limit(model, input),
                                   output->columns, error);
     memcpy(output->text, prediction.text, sizeof output->text);
+    output->warning = prediction.warning;
     free(block);
     return ok;
 }

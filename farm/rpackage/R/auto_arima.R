@@ -14,6 +14,7 @@ auto_arima <- function(y, ..., xreg = NULL, lambda = NULL) {
   varies <- function(j) length(unique(stats::na.omit(xreg[!is.na(x), j]))) > 1L
   varying <- vapply(seq_len(ncol(xreg)), varies, NA)
   parts <- fitted_or_stop(.Call(C_auto_arima, values, period, xreg[, varying, drop = FALSE]))
+  if (!is.null(parts$warning)) warning(parts$warning, call. = FALSE)
 
   on_time_base <- function(values) structure(values, tsp = stats::tsp(x), class = "ts")
   fit <- c(

@@ -25,6 +25,10 @@ A few series get another model than \code{auto.arima} gives them, mostly where r
 decide whether \code{\link[stats]{arima}} accepts a fit. \file{docs/arima.md} in rankfarm's source
 has the measured agreement and the known differences.
 
+A long series with gaps is fitted by a shortcut that can lead to another model or to slightly
+different coefficients, and gets a warning that says so. It applies from 400 values, if their
+number times the frequency is 20,000 or more.
+
 A series that is empty, wholly missing or holds an infinity is an error.
 }
 \value{

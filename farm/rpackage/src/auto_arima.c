@@ -38,7 +38,7 @@ static SEXP model_parts(void *data)
     const size_t arma = (size_t)state->arma, lags = (size_t)state->lags, size = arma + lags;
     const char *names[] = {"coef",  "sigma2", "var.coef",  "loglik", "aic",       "aicc",     "bic",
                            "arma",  "nobs",   "residuals", "flat",   "converged", "constant", "phi",
-                           "theta", "delta",  "a",         "P",      ""};
+                           "theta", "delta",  "a",         "P", "warning", ""};
     SEXP parts = PROTECT(Rf_mkNamed(VECSXP, names));
     int at = 0;
     SET_VECTOR_ELT(parts, at++, doubles(model->coefficients, (size_t)model->coefficient_count));
@@ -58,7 +58,8 @@ static SEXP model_parts(void *data)
     SET_VECTOR_ELT(parts, at++, doubles(state->theta, arma));
     SET_VECTOR_ELT(parts, at++, doubles(state->delta, lags));
     SET_VECTOR_ELT(parts, at++, doubles(state->mean, size));
-    SET_VECTOR_ELT(parts, at, doubles(state->covariance, size * size));
+    SET_VECTOR_ELT(parts, at++, doubles(state->covariance, size * size));
+    SET_VECTOR_ELT(parts, at, model->warning ? Rf_mkString(model->warning) : R_NilValue);
     UNPROTECT(1);
     return parts;
 }

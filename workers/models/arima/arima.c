@@ -100,6 +100,9 @@ arima_model *arima_fit(const arima_data *data, char error[ARIMA_ERROR_SIZE])
     if (!model)
         goto done;
     model->converged = best.converged;
+    if (series.filled && !series.settled)
+        model->warning = "for speed, the ARIMA model of this long series was chosen by rough fits "
+                         "with its gaps filled in, so it can differ from that of auto.arima";
     for (int i = 0, n = model->estimated_count; i < n; i++)
         memcpy(model->covariance + i * n, covariance[i], (size_t)n * sizeof(double));
     summarise(&series, arima_filter(&best.objective, best.point, model), model);

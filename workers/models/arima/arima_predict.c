@@ -19,6 +19,7 @@ bool arima_predict(const struct problem *problem, struct prediction *prediction,
     if (!model)
         return false;
     arima_name(&model->order, prediction->text);
+    prediction->warning = model->warning;
     const bool ok = arima_forecast(model, problem->regressors, (size_t)problem->horizon,
                                    prediction->mean, prediction->spread);
     arima_free(model);

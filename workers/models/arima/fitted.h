@@ -64,6 +64,7 @@ typedef struct {
     size_t used;       /* values that are not missing, less those lost to differencing */
     double *residuals; /* [length], NaN where the value is missing */
     arima_state state;
+    const char *warning; /* static text, if a shortcut may have changed the answer; else NULL */
 } arima_model;
 
 #endif

@@ -60,9 +60,12 @@ static bool combine(const struct problem *problem, bool with_arima, struct predi
         combine_step(members, present, h, prediction);
     prediction->shape.degrees = DEGREES;
     prediction->shape.skew = suits_logarithms(problem->y, problem->length) ? SKEW : 0;
-    for (int i = 0; ok && i < MEMBER_COUNT; i++)
+    for (int i = 0; ok && i < MEMBER_COUNT; i++) {
         if (members[i].text[0])
             prediction_describe(prediction, prediction->text[0] ? " + %s" : "%s", members[i].text);
+        if (members[i].warning)
+            prediction->warning = members[i].warning;
+    }
     free(block);
     return ok;
 }

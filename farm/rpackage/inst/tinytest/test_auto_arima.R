@@ -131,6 +131,13 @@ expect_equal(
   tolerance = 1e-6
 )
 
+# The shortcut for long series with gaps is announced, and only where it is taken.
+hours <- stats::ts(10 * sin(seq_len(840) * pi / 12) + stats::rnorm(840), frequency = 24)
+expect_warning(auto_arima(replace(hours, 700L, NA)), "for speed.*gaps filled in")
+expect_silent(auto_arima(hours))
+expect_silent(auto_arima(stats::ts(replace(hours, 700L, NA)[1:830], frequency = 24)))
+expect_silent(auto_arima(replace(hours * 0, 700L, NA)))
+
 # Input.
 expect_identical(coef(auto_arima(cbind(Nile))), coef(auto_arima(as.integer(Nile))))
 expect_error(auto_arima(Nile, stepwise = FALSE, d = 1), "does not support 'stepwise', 'd'")
