@@ -64,7 +64,10 @@ load forecast
     says "warning: wide.csv seems to have periods across its columns"
     sed -i 's/"7"/"x"/' wide.csv
     run -2 repeats wide.csv --wide
-    says 'line 6: "x"'
+    says 'line 6: "x" in column 2018 is not a number'
+    printf '%s\n' id,01/02/2024,01/03/2024,01/04/2024 a,1,2,3 >wide.csv
+    run -2 repeats wide.csv --wide
+    says 'line 1: "01/02/2024"'
 }
 
 @test "wide columns may be numbered or dated, and numbered rows may differ in length" {

@@ -178,18 +178,18 @@ static uint32_t count_filled(struct column_stats *stats, const struct column *co
 }
 
 static void keep_example(struct column_stats *stats, uint32_t traits, struct bytes word,
-                         uint32_t line)
+                         struct cell_place place)
 {
     const struct excerpt excerpt = excerpt_of(word);
     for (unsigned trait = 0; trait < TRAITS; trait++)
         if (traits >> trait & 1)
-            stats->examples[trait] = (struct example){line, (uint32_t)stats->texts.size};
+            stats->examples[trait] = (struct example){place, (uint32_t)stats->texts.size};
     buffer_add(&stats->texts, excerpt.text, strlen(excerpt.text) + 1);
     stats->traits |= traits;
 }
 
 void column_stats_add(struct column_stats *stats, const struct column *column, struct csv_cell cell,
-                      uint32_t line)
+                      struct cell_place place)
 {
     const struct bytes word = word_trim(cell.text);
     stats->has_bare_cell |= !cell.quoted && word.size > 0;
@@ -203,7 +203,7 @@ void column_stats_add(struct column_stats *stats, const struct column *column, s
     else
         traits = count_filled(stats, column, word);
     if (traits & ~stats->traits)
-        keep_example(stats, traits & ~stats->traits, word, line);
+        keep_example(stats, traits & ~stats->traits, word, place);
 }
 
 const char *column_stats_example(const struct column_stats *stats, enum trait trait)

@@ -31,8 +31,14 @@ enum trait {
     TRAITS,
 };
 
-struct example {
+/* Where a cell stands in the file. The name is borrowed. */
+struct cell_place {
     uint32_t line;
+    const char *column;
+};
+
+struct example {
+    struct cell_place place;
     uint32_t at; /* in `texts` */
 };
 
@@ -53,7 +59,7 @@ struct column_stats {
 };
 
 void column_stats_add(struct column_stats *stats, const struct column *column, struct csv_cell cell,
-                      uint32_t line);
+                      struct cell_place place);
 
 static inline bool column_stats_has(const struct column_stats *stats, enum trait trait)
 {

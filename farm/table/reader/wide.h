@@ -4,6 +4,7 @@
 /* A file with a series in each row and periods across the columns, as rows of labels, a period and
  * a value. A series runs from its first value to its last. */
 
+#include "table/reader/column_stats.h"
 #include "table/reader/csv_file.h"
 
 /* {0} is closed. */
@@ -34,6 +35,9 @@ bool wide_open(struct wide *wide, struct csv_file *csv, const struct table_optio
 /* As csv_file_start and csv_file_next. */
 bool wide_start(struct wide *wide, struct error *error);
 int wide_next(struct wide *wide, struct csv_row *row, struct error *error);
+
+/* Where the file has a cell of the latest row. A period is in the header. */
+struct cell_place wide_place(const struct wide *wide, size_t cell);
 
 void wide_close(struct wide *wide);
 
