@@ -101,7 +101,9 @@ static bool survey_row(struct table *table, const struct csv_row *row, struct co
     const struct schema *schema = &table->schema;
     for (size_t i = 0; i < schema->count; i++)
         column_stats_add(&stats[i], &schema->columns[i], row->cells[i],
-                         table->settings.wide ? wide_place(&table->wide, i) : (struct cell_place){row->line, schema->columns[i].name});
+                         table->settings.wide
+                             ? wide_place(&table->wide, i)
+                             : (struct cell_place){row->line, schema->columns[i].name});
     table->rows++;
     if (!table->columns.grouped && schema->label_count == 0)
         return true;

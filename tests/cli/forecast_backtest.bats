@@ -114,3 +114,17 @@ R
     refuses "--lambda takes auto or a number" --lambda log
     [[ ! -e fc ]]
 }
+
+@test "the summary speaks of scores only if some series has finished" {
+    only mdeaths >in.csv
+    printf '%s\n' y 1 Inf 3 4 >bad.csv
+    echo 'Sys.sleep(100)' >.Rprofile
+    for flag in --holdout --origins; do
+        run -0 forecast in.csv --model naive --fresh $flag 2
+        says scores.csv
+        run -1 forecast bad.csv --model naive --fresh $flag 2
+        [[ $output != *scores.csv* ]]
+        run -75 forecast in.csv --model ets --fresh $flag 2 --walltime 1s
+        [[ $output != *scores.csv* ]]
+    done
+}

@@ -43,7 +43,7 @@ struct model_output {
      * upper bound infinite. */
     double *columns;
     char text[MODEL_TEXT_SIZE]; /* what was fitted, such as "ETS(M,Ad,M)" */
-    const char *warning; /* static text that the user must see, or NULL */
+    const char *warning;        /* static text that the user must see, or NULL */
 };
 
 /* model_run() checks the input, and applies the transformation and the limit around `predict`. */

@@ -32,7 +32,7 @@ struct prediction {
     double *mean, *spread; /* the caller's [horizon]; the spread is on the scale of the errors */
     struct prediction_shape shape;
     char text[MODEL_TEXT_SIZE]; /* what was fitted, such as "ETS(M,Ad,M)" */
-    const char *warning; /* static text that the user must see, or NULL */
+    const char *warning;        /* static text that the user must see, or NULL */
 };
 
 /* Fits a model and fills in a prediction, whose other members start as zeros. */

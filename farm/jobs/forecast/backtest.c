@@ -188,7 +188,7 @@ bool backtest_write(const struct rundir *run, const struct request *request, str
     const bool ok = backtest_score(&scores, run, request, error) &&
                     write_file(run, FILE_BACKTEST, RESULT_BACKTEST, error) &&
                     write_file(run, FILE_SCORES, RESULT_SCORES, error);
-    if (ok) {
+    if (ok && run->ledger->counts[TASK_OK] > 0) {
         buffer_add_text(summary, "Backtest from ");
         words_count(summary, request->origins, "origin");
         buffer_add_text(summary, ", up to ");

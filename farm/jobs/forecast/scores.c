@@ -103,6 +103,7 @@ bool scores_write(const struct rundir *run, struct buffer *summary, struct error
             return false;
         }
     }
-    put_scores(summary, run, &means);
+    if (run->ledger->counts[TASK_OK] > 0)
+        put_scores(summary, run, &means);
     return results_csv_publish(&file, error);
 }

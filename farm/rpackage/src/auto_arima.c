@@ -38,7 +38,7 @@ static SEXP model_parts(void *data)
     const size_t arma = (size_t)state->arma, lags = (size_t)state->lags, size = arma + lags;
     const char *names[] = {"coef",  "sigma2", "var.coef",  "loglik", "aic",       "aicc",     "bic",
                            "arma",  "nobs",   "residuals", "flat",   "converged", "constant", "phi",
-                           "theta", "delta",  "a",         "P", "warning", ""};
+                           "theta", "delta",  "a",         "P",      "warning",   ""};
     SEXP parts = PROTECT(Rf_mkNamed(VECSXP, names));
     int at = 0;
     SET_VECTOR_ELT(parts, at++, doubles(model->coefficients, (size_t)model->coefficient_count));

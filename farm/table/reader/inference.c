@@ -14,8 +14,7 @@ static void describe(const struct inference *inference, enum trait trait, struct
     vsnprintf(rest, sizeof rest, format, arguments);
     const struct cell_place place = inference->stats->examples[trait].place;
     error_set(into, "%s line %u: \"%s\" in column %.200s %s", inference->column->settings->path,
-              place.line, column_stats_example(inference->stats, trait),
-              place.column, rest);
+              place.line, column_stats_example(inference->stats, trait), place.column, rest);
 }
 
 bool inference_refuse(const struct inference *inference, enum trait trait, const char *format, ...)

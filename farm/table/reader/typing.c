@@ -159,7 +159,8 @@ bool typing_decide(struct column *columns, const struct column_stats *censuses, 
 void typing_decide_alone(struct column *column, struct bytes text)
 {
     struct column_stats stats = {0};
-    column_stats_add(&stats, column, (struct csv_cell){text, false}, (struct cell_place){1, column->name});
+    column_stats_add(&stats, column, (struct csv_cell){text, false},
+                     (struct cell_place){1, column->name});
     column->type = COLUMN_TEXT;
     if (stats.fitting[READ_LOGICAL] == stats.filled && !is_one_letter(&stats)) {
         column->type = COLUMN_LOGICAL;

@@ -243,7 +243,8 @@ struct cell_place wide_place(const struct wide *wide, size_t cell)
 {
     if (cell < wide->count - 2)
         return (struct cell_place){wide->row.line, wide->names[cell]};
-    return (struct cell_place){cell == wide->count - 2 ? wide->csv->dialect.skip + 1 : wide->row.line,
+    return (struct cell_place){cell == wide->count - 2 ? wide->csv->dialect.skip + 1
+                                                       : wide->row.line,
                                wide->csv->names[wide->periods[wide->next - 1].column]};
 }
 

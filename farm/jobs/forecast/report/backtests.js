@@ -48,7 +48,7 @@ function backtestSection(backtest) {
     const { methods, measures, series } = backtest;
     const { origins, horizon, levels } = run.part.settings;
     const title = html("h2", "Backtest", partial());
-    if (series === 0) return html("section", title, html("p.soft", "No series has been scored. A series needs more values than the horizon."));
+    if (series === 0) return html("section", title, html("p.soft", "No series has been scored. Only a finished series with more values than the horizon can be."));
     return html("section.backtest", title,
         html("p.soft", `Forecasts from ${counted(origins, "earlier origin")}, up to ${counted(horizon, "step")} ahead, against what followed. `,
             "Smaller errors are better, a positive bias is a forecast that was too high, and an interval should cover its own percentage."),
