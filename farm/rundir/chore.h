@@ -6,6 +6,9 @@
 
 #include "base/thread.h"
 
+/* The least seconds between two syncs of a file, since many jobs may share one file server. */
+#define CHORE_SYNC_INTERVAL 0.25
+
 /* {0} has not been started. */
 struct chore {
     void (*work)(struct chore *chore);

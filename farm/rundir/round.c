@@ -13,8 +13,6 @@
 #include "rundir/output_log.h"
 #include "rundir/sourced.h"
 
-#define SHORT_INTERVAL 0.15
-
 enum { POURING_BYTES = 2 << 20 };
 
 struct state {
@@ -168,7 +166,7 @@ static void end_round(struct state *state, bool stopped)
 static void sync_journal(struct chore *chore)
 {
     struct journal *journal = &CONTAINER_OF(chore, struct state, syncing)->run->ledger->journal;
-    chore->interval = journal->size - journal->synced > POURING_BYTES ? SHORT_INTERVAL : 1;
+    chore->interval = journal->size - journal->synced > POURING_BYTES ? CHORE_SYNC_INTERVAL : 1;
     journal_sync(journal);
 }
 
@@ -205,8 +203,8 @@ enum run_status round_run(rankfarm_farm *farm, const struct rundir *run, struct 
     struct error failure = {{0}};
     enum run_status status = RUN_STOPPED;
     if (check(&state, ledger_begin_round(ledger, &round, &state.latest)) &&
-        check(&state,
-              chore_start_every(&state.syncing, SHORT_INTERVAL, sync_journal, &state.latest))) {
+        check(&state, chore_start_every(&state.syncing, CHORE_SYNC_INTERVAL, sync_journal,
+                                        &state.latest))) {
         const struct rules rules = rules_in(&plan->job);
         struct activity activity;
         struct checkpoints checkpoints;

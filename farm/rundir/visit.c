@@ -94,7 +94,7 @@ static bool fill_draft(struct job *job, struct draft *tasks, struct error *error
     struct early_sync sync = {.fd = open(tasks->scratch.text, O_WRONLY | O_CLOEXEC)};
     if (sync.fd < 0)
         return error_system(error, "cannot write %s", tasks->path.text);
-    const bool ok = chore_start_every(&sync.chore, 0.05, sync_early, error) &&
+    const bool ok = chore_start_every(&sync.chore, CHORE_SYNC_INTERVAL, sync_early, error) &&
                     job->kind->write_tasks(job, tasks->fd, tasks->path.text, error);
     chore_stop(&sync.chore);
     close(sync.fd);
