@@ -40,56 +40,51 @@ tabulate_value <- function(run, value, whole, shelf) {
   }))
 }
 
-# One vector of the pieces' class, or NULL if they cannot be joined.
-join_pieces <- function(pieces) {
-  marks <- function(piece) attributes(unname(piece))
-  first <- marks(pieces[[1L]])
-  plain <- is.atomic(pieces[[1L]]) && !isS4(pieces[[1L]])
-  if (plain && all(vapply(pieces, function(piece) identical(marks(piece), first), NA))) {
-    return(`attributes<-`(unlist(lapply(pieces, unclass), use.names = FALSE), first))
-  }
-  tryCatch(unname(do.call(c, pieces)), error = function(e) NULL)
-}
-
 # Puts into a column what its cells could not hold. `pieces` has, for each task, NULL or a vector
 # of a class that the cells lack, which may be a stand-in. `tasks` has each row's task.
-with_pieces <- function(column, pieces, tasks, shelf) {
+with_pieces <- function(column, pieces, tasks, shelf, classes) {
   given <- lengths(pieces)[tasks] > 0L
   pieces <- pieces[lengths(pieces) > 0L]
   aside <- vapply(pieces, inherits, NA, "rankfarm_stand_in")
   alone <- all(is.na(column[!given]))
-  if (!any(aside) && !alone) {
-    return(column)
-  }
   vectors <- pieces
   vectors[aside] <- lapply(pieces[aside], function(piece) shelf[[attr(piece, "key")]]$vector)
-  joined <- if (alone && !any(vapply(vectors, is.null, NA))) join_pieces(vectors)
+  joined <- if (alone && !any(vapply(vectors, is.null, NA))) join_pieces(vectors, classes)
   if (length(joined) == sum(given) && (!any(aside) || is.object(joined) || all(given))) {
     spread <- if (all(given)) joined else joined[replace(cumsum(given), !given, NA)]
     return(if (is.object(spread)) spread else `attributes<-`(spread, attributes(joined)))
   }
+  if (!any(aside) && !(alone && items_stand_alone(pieces[[1L]], classes))) {
+    drop_class(pieces[[1L]], classes)
+    return(column)
+  }
   items <- unname(as.list(column))
   items[is.na(column)] <- list(NULL)
-  items[given] <- do.call(c, lapply(pieces, function(piece) {
-    if (inherits(piece, "rankfarm_stand_in")) {
-      unname(shelf[[attr(piece, "key")]]$items)
-    } else {
-      lapply(seq_along(piece), take_rows, column = piece)
-    }
-  }))
+  items[given] <- do.call(c, lapply(pieces, items_of, shelf, classes))
   items
+}
+
+items_of <- function(piece, shelf, classes) {
+  if (inherits(piece, "rankfarm_stand_in")) {
+    return(unname(shelf[[attr(piece, "key")]]$items))
+  }
+  items <- if (length(piece) == 1L) list(piece) else split_vector(piece, classes)
+  if (is.null(items)) as.list(as.vector(unclass(piece))) else items
 }
 
 # The columns that tasks returned, and each row's task. A failed task may get a row of NA.
 returned_columns <- function(run, taken, failure_rows) {
   shelf <- new.env()
   replace <- function(value, whole) tabulate_value(run, value, whole, shelf)
-  table <- .Call(C_run_table, run, taken, replace, failure_rows)
+  classes <- new.env()
+  split <- function(vector) split_vector(vector, classes)
+  table <- .Call(C_run_table, run, taken, replace, split, failure_rows)
   tasks <- rep.int(seq_along(table$rows), table$rows)
   columns <- Map(like_origin, table$columns, table$origins)
   for (i in which(lengths(table$pieces) > 0L)) {
-    columns[[i]] <- with_pieces(columns[[i]], table$pieces[[i]], tasks, shelf)
+    columns[[i]] <- with_pieces(columns[[i]], table$pieces[[i]], tasks, shelf, classes)
   }
+  report_dropped(classes)
   list(columns = columns, tasks = tasks)
 }
 

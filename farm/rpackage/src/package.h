@@ -52,7 +52,7 @@ SEXP run_labels(SEXP handle);
 SEXP run_statuses(SEXP handle);
 SEXP run_collect(SEXP handle, SEXP collector);
 SEXP run_levels(SEXP handle);
-SEXP run_table(SEXP handle, SEXP taken, SEXP stand_in, SEXP failure_rows);
+SEXP run_table(SEXP handle, SEXP taken, SEXP stand_in, SEXP split, SEXP failure_rows);
 SEXP run_fits_table(SEXP handle, SEXP object);
 SEXP run_inputs(SEXP handle);
 

@@ -114,60 +114,88 @@ static R_xlen_t survey(struct run_reader *reader, SEXP table, SEXP stand_in, boo
     return total;
 }
 
-/* Whether it has a class that cells do not keep, and that is its items' rather than its shape's. */
-static bool has_own_class(struct bytes vector, size_t rows)
+/* Its length if it has a class that cells do not keep, and that may be its items' rather than its
+ * shape's. Otherwise 0. */
+static size_t classed_length(struct bytes vector)
 {
-    static const char *const known[] = {"factor", "ordered", "Date",  "POSIXct", "difftime",
-                                        "AsIs",   "ts",      "table", "logLik"};
+    static const char *const known[] = {"factor", "ordered", "Date",   "POSIXct", "difftime",
+                                        "AsIs",   "ts",      "logLik", "dist",    "proc_time"};
     struct cursor cursor = cursor_on(vector);
     struct value value;
     struct value classes;
     if (vector.size == 0 || !(vector.data[0] & VALUE_HAS_ATTRIBUTES) ||
-        !value_read(&cursor, &value) || value.length != rows ||
-        value_attribute(&value, "dim", &classes) || !value_attribute(&value, "class", &classes) ||
-        classes.type != VALUE_TEXT)
-        return false;
+        !value_read(&cursor, &value) || value_attribute(&value, "dim", &classes) ||
+        !value_attribute(&value, "class", &classes) || classes.type != VALUE_TEXT ||
+        value_inherits(&value, "table"))
+        return 0;
     cursor = cursor_on(classes.items);
     const struct bytes first = value_next_text(&cursor, NULL);
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (bytes_equal(first, bytes_of(known[i])))
-            return false;
-    return true;
+            return 0;
+    return value.length;
 }
 
-static void keep_piece(SEXP table, R_xlen_t column, uint64_t task, struct bytes vector)
+static R_xlen_t index_of(const struct run_reader *reader, size_t column)
+{
+    return (R_xlen_t)(columns_place_of(&reader->columns, column) - reader->columns.reserved);
+}
+
+static void keep_piece(SEXP table, R_xlen_t index, uint64_t task, SEXP piece)
 {
     SEXP pieces = VECTOR_ELT(table, PIECES);
-    if (VECTOR_ELT(pieces, column) == R_NilValue)
-        SET_VECTOR_ELT(pieces, column, Rf_allocVector(VECSXP, XLENGTH(VECTOR_ELT(table, ROWS))));
-    struct cursor cursor = cursor_on(vector);
-    SET_VECTOR_ELT(VECTOR_ELT(pieces, column), (R_xlen_t)task, rvalue_read(&cursor));
+    if (VECTOR_ELT(pieces, index) == R_NilValue)
+        SET_VECTOR_ELT(pieces, index, Rf_allocVector(VECSXP, XLENGTH(VECTOR_ELT(table, ROWS))));
+    SET_VECTOR_ELT(VECTOR_ELT(pieces, index), (R_xlen_t)task, piece);
 }
 
-static void fill_column(struct run_reader *reader, SEXP table, uint64_t task, size_t column,
-                        R_xlen_t start)
+/* Of the vector that starts in `column`. R's `split` cuts one that is spread over several. */
+static void keep_pieces(struct run_reader *reader, SEXP table, uint64_t task, size_t column,
+                        SEXP split)
+{
+    const struct bytes bytes = grid_vector(&reader->grid, column);
+    const size_t length = classed_length(bytes);
+    if (length == 0)
+        return;
+    struct cursor cursor = cursor_on(bytes);
+    SEXP vector = PROTECT(rvalue_read(&cursor));
+    if (length == reader->grid.rows) {
+        keep_piece(table, index_of(reader, column), task, vector);
+    } else {
+        SEXP items = PROTECT(Rf_eval(PROTECT(Rf_lang2(split, vector)), R_BaseEnv));
+        for (R_xlen_t i = 0; i < Rf_xlength(items); i++)
+            keep_piece(table, index_of(reader, column + (size_t)i), task, VECTOR_ELT(items, i));
+        UNPROTECT(2);
+    }
+    UNPROTECT(1);
+}
+
+static void fill_column(struct run_reader *reader, SEXP table, size_t column, R_xlen_t start)
 {
     const struct grid *grid = &reader->grid;
-    const size_t place = columns_place_of(&reader->columns, column);
-    const R_xlen_t index = (R_xlen_t)(place - reader->columns.reserved);
-    SEXP vector = VECTOR_ELT(VECTOR_ELT(table, COLUMNS), index);
-    const struct kind *kind = &returned_at(reader, place)->kind;
+    SEXP vector = VECTOR_ELT(VECTOR_ELT(table, COLUMNS), index_of(reader, column));
+    const struct kind *kind =
+        &returned_at(reader, columns_place_of(&reader->columns, column))->kind;
     for (size_t row = 0; row < grid->rows; row++) {
         struct cell cell;
         grid_cell(grid, row, column, &cell);
         vector_set(vector, kind, start + (R_xlen_t)row, &cell, &reader->bytes);
     }
-    if (has_own_class(grid_vector(grid, column), grid->rows))
-        keep_piece(table, index, task, grid_vector(grid, column));
 }
 
-static void fill(struct run_reader *reader, SEXP table)
+static void fill(struct run_reader *reader, SEXP table, SEXP split)
 {
+    const struct grid *grid = &reader->grid;
     SEXP rows = VECTOR_ELT(table, ROWS);
-    for (R_xlen_t task = 0, start = 0; task < XLENGTH(rows); start += INTEGER(rows)[task++])
-        if (INTEGER(rows)[task] > 0 && reopen(reader, table, (uint64_t)task))
-            for (size_t column = 0; column < reader->grid.columns; column++)
-                fill_column(reader, table, (uint64_t)task, column, start);
+    for (R_xlen_t task = 0, start = 0; task < XLENGTH(rows); start += INTEGER(rows)[task++]) {
+        if (INTEGER(rows)[task] == 0 || !reopen(reader, table, (uint64_t)task))
+            continue;
+        for (size_t column = 0; column < grid->columns; column++) {
+            fill_column(reader, table, column, start);
+            if (column == 0 || grid_vector(grid, column).data != grid_vector(grid, column - 1).data)
+                keep_pieces(reader, table, (uint64_t)task, column, split);
+        }
+    }
 }
 
 /* The vector that a column's first cell came from, whose levels or time zone no cell tells. */
@@ -187,7 +215,7 @@ static SEXP find_origin(struct run_reader *reader, SEXP table, size_t place)
 
 /* The returned `columns` under names other than those `taken`, their `origins`, their `pieces`
  * (see with_pieces in R/table.R), and for each task the number of its `rows`. Once for a reader. */
-SEXP run_table(SEXP handle, SEXP taken, SEXP stand_in, SEXP failure_rows)
+SEXP run_table(SEXP handle, SEXP taken, SEXP stand_in, SEXP split, SEXP failure_rows)
 {
     struct run_reader *reader = run_reader_of(handle);
     struct columns *columns = &reader->columns;
@@ -211,7 +239,7 @@ SEXP run_table(SEXP handle, SEXP taken, SEXP stand_in, SEXP failure_rows)
         SET_VECTOR_ELT(origins, i, find_origin(reader, table, place));
     }
     Rf_setAttrib(vectors, R_NamesSymbol, names);
-    fill(reader, table);
+    fill(reader, table, split);
     UNPROTECT(2);
     return table;
 }

@@ -85,6 +85,33 @@ if (requireNamespace("tsibble", quietly = TRUE)) {
   expect_equal(map(two, function(i) data.frame(month = months[i]))$month, months)
 }
 
+# So do the items of a vector that is spread over columns.
+romans <- function(i) stats::setNames(utils::as.roman(c(i, 10L)), c("low", "high"))
+expect_silent(spread <- map(two, romans))
+expect_identical(spread$low, utils::as.roman(1:2))
+expect_identical(map(two, function(i) list(r = unname(romans(i))))$r.2, spread$high)
+expect_identical(map(two, function(i) money(c(net = i, tax = 0.5)))$tax, money(c(0.5, 0.5)))
+
+# A class that describes the whole leaves plain numbers, and the call says so unless it is R's own.
+expect_silent(summaries <- map(two, function(i) summary(c(0, i))))
+expect_identical(summaries$Mean, c(0.5, 1))
+expect_identical(map(two, function(i) dist(c(0, i, 5)))$value, c(1, 5, 4, 2, 5, 3))
+.S3method("print", "estimate", function(x, ...) cat(x[["mean"]], "+-", x[["se"]]))
+dated <- function(i) structure(c(i, 0), class = "dated", days = c(3, 4) - 2 * i)
+wholes <- list(
+  estimate = function(i) structure(c(mean = i, se = 0), class = "estimate"), dated = dated,
+  dated = function(i) list(x = dated(i)), money = function(i) if (i == 1) money(1) else 2,
+  money = function(i) structure(i, class = "money", currency = c("EUR", "USD")[[i]])
+)
+if (requireNamespace("zoo", quietly = TRUE)) {
+  wholes$zoo <- function(i) zoo::zoo(c(i, 0), 3:4 - 2 * i)
+}
+plain <- function(x) if (is.list(x)) lapply(x, plain) else `attributes<-`(x, list(names = names(x)))
+for (k in seq_along(wholes)) {
+  expect_message(got <- map(two, wholes[[k]]), paste("of class", names(wholes)[[k]]))
+  expect_identical(got, map(two, function(i) plain(wholes[[k]](i))))
+}
+
 # With failures = "rows" every task is in the table.
 flaky <- function(i) if (i == 1) stop("no") else list(status = as.numeric(c("x", "1"))[[i]])
 dir <- tempfile()
