@@ -48,6 +48,65 @@ R
     [ "$(grep -c ',TRUE$' out/results.csv)" = 21 ]
 }
 
+@test "environment variables, the palette and the JIT level are put back after a task" {
+    mkdir -p setter/R library
+    printf 'Package: setter\nVersion: 1.0\n' >setter/DESCRIPTION
+    touch setter/NAMESPACE
+    echo '.onLoad <- function(...) Sys.setenv(OF_PACKAGE = "kept")' >setter/R/load.R
+    R CMD INSTALL --no-test-load --no-byte-compile --no-docs -l library setter 2>/dev/null
+    printf '# A=1\n AT_TOP = file\nFROM_FILE="a=b"\n' >settings
+    script <<'R'
+Sys.setenv(AT_TOP = "top", EMPTY = "")
+palette(c("red", "#00FF0080"))
+compiler::enableJIT(1)
+look <- function() list(
+  Sys.getenv(c("AT_TOP", "EMPTY", "NEW", "FROM_FILE"), NA), system("echo $NEW", intern = TRUE),
+  col2rgb(1:3, TRUE), compiler::enableJIT(-1)
+)
+first <- look()
+changes <- expression(
+  { Sys.setenv(NEW = 1, AT_TOP = 2); Sys.setenv(NEW = 3) }, Sys.unsetenv(c("AT_TOP", "EMPTY")),
+  readRenviron("settings"), palette("R3"), { plot(1); grDevices::palette(rainbow(3)) },
+  compiler::enableJIT(0), { Sys.setenv(NEW = 1); loadNamespace("setter", "library") }
+)
+task <- function(i) {
+  if (i == 15) return(Sys.getenv("OF_PACKAGE") == "kept")
+  if (i %% 2 == 1) eval(changes[[(i + 1) / 2]])
+  identical(look(), first) == (i %% 2 == 0)
+}
+R
+    numbers 15 >in.csv
+    run -0 rankfarm run s.R in.csv -j 1 -q -o out
+    [ "$(grep -c ',TRUE$' out/results.csv)" = 15 ]
+}
+
+@test "an S4 object has its methods at its first use, wherever it comes from" {
+    mkdir -p shapes/R library
+    printf 'Package: shapes\nVersion: 1.0\nImports: methods\n' >shapes/DESCRIPTION
+    printf 'import(methods)\nexport(shape)\nexportMethods(length)\n' >shapes/NAMESPACE
+    cat >shapes/R/shape.R <<'R'
+shape <- setClass("shape", list(sides = "integer"))
+setMethod("length", "shape", function(x) x@sides)
+R
+    R CMD INSTALL --no-test-load --no-byte-compile --no-docs -l library shapes 2>/dev/null
+    script <<'R'
+library(rankfarm)
+.libPaths(c("library", .libPaths()))
+farm <- function(...) farm_lapply(..., workers = 1)[[1]]
+made <- farm(1, function(i) shapes::shape(sides = 5L))
+stopifnot(length(made) == 5)
+held <- structure(1, about = list(made))
+sides <- function(x) length(attr(x, "about")[[1]])
+saveRDS(held, "held.rds")
+save(held, file = "held.RData")
+stopifnot(
+  farm(1, function(i) sides(held)) == 5, farm(1, function(i) sides(readRDS("held.rds"))) == 5,
+  farm(1, function(i) sides(get(load("held.RData")))) == 5
+)
+R
+    run -0 Rscript s.R
+}
+
 @test "set.seed() in tasks earns one note, and RNGkind() before it gives plain R's numbers" {
     script <<<'task <- function(i) { set.seed(i); runif(1) }'
     numbers 6 >in.csv

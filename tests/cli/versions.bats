@@ -38,9 +38,33 @@ R
     [ "$(grep -c ',old old old TRUE$' out/results.csv)" = 4 ]
 }
 
+@test "code that is parsed, or read from a connection, has one version too" {
+    for name in parsed read opened unopened late; do echo "$name <- 'old'" >$name.R; done
+    printf 'latin <- "\xe9"\n' >latin.R
+    script <<'R'
+eval(parse("parsed.R"))
+eval(parse(text = readLines(file("read.R"))))
+source(file("opened.R", "r"))
+eval(parse(file("unopened.R")))
+source(file("latin.R", encoding = "latin1"))
+task <- function(i) {
+  source(file("late.R"))
+  if (i == 1) system("sed -i s/old/new/ parsed.R read.R opened.R late.R; rm unopened.R latin.R")
+  paste(parsed, read, opened, unopened, late, utf8ToInt(latin))
+}
+R
+    numbers 3 >in.csv
+    LC_ALL=C.UTF-8 run -0 rankfarm run s.R in.csv --recycle 2 -j 1 -q -o out
+    says 'parsed.R changed after the run started'
+    [ "$(grep -c ',old old old old old 233$' out/results.csv)" = 3 ]
+    run -2 rankfarm run s.R in.csv -j 1 -q -o out
+    says 'parsed.R'
+}
+
 @test "a resume warns of changed data files and packages, records that, and goes on" {
     install_edition 1 library
     echo 1 >rate.txt
+    echo A=1 >settings
     printf 'a\n1\n' | tee table.csv >touched.csv
     Rscript -e 'saveRDS(1, "model.rds")'
     script <<'R'
@@ -48,6 +72,7 @@ R
 rate <- scan("rate.txt", quiet = TRUE)
 model <- readRDS("model.rds")
 table <- data.table::fread("table.csv")
+readRenviron("settings")
 touched <- read.csv("touched.csv")
 cat("started\n", file = "starts.log", append = TRUE)
 starts <- readLines("starts.log")
@@ -60,14 +85,16 @@ R
 
     install_edition 2 library
     echo 2 | tee rate.txt >>table.csv
+    echo A=2 >settings
     Rscript -e 'saveRDS(2, "model.rds")'
     run -0 rankfarm run s.R --reps 3 -j 1 -q -o out
-    says 'the file rate.txt changed, the file model.rds changed, the file table.csv changed since'
+    says 'the file rate.txt changed, the file model.rds changed, the file table.csv changed'
+    says 'the file settings changed since'
     says 'the package edition changed from version 1.0 to 2.0'
     [ "$(column out/results.csv value)" = '2 2 4' ]
     run -0 rankfarm run s.R --reps 4 -j 1 -q -o out
     [[ $output != *warning* ]]
-    [ "$(jq '[.changed_inputs[].changes[]] | length' out/run.json)" = 4 ]
+    [ "$(jq '[.changed_inputs[].changes[]] | length' out/run.json)" = 5 ]
 }
 
 @test "workers load the session's version of a package, or say why not" {

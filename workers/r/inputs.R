@@ -1,7 +1,8 @@
 # Tells the master which files a script reads at its top level, and which packages are loaded, so
 # that a resume can warn when they have changed.
 #
-# `state$reading` is NULL except at a script's top level, where it lists the files so far.
+# `state$reading` is NULL except at a script's top level and in a pool's init, where it lists the
+# files so far.
 
 # For this file's own use of the functions that it watches.
 unwatched <- function(code) {
@@ -27,7 +28,7 @@ note_reading <- function(name) {
 # made without a mode may be read or written, which only the file's stamp tells later.
 note_connection <- function(name, mode) {
   at_top <- !is.null(state$reading)
-  is_code <- is_path(name) && (endsWith(name, ".R") || endsWith(name, ".r"))
+  is_code <- is_code_file(name)
   if (is_code && identical(mode, "")) {
     path <- unwatched(full_path(name))
     if (is.null(state$opened[[path]])) state$opened[[path]] <- unwatched(stamp_of(path))

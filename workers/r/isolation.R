@@ -3,17 +3,34 @@
 # Comparing all options after each task would cost more than many tasks do. So the functions that
 # change such state are made to tell, and only a task that called one pays for the restoring.
 
-replace_in_base <- function(name, fun) {
-  unlockBinding(name, baseenv())
-  assign(name, fun, baseenv())
-  lockBinding(name, baseenv())
+replace_in <- function(env, name, fun) {
+  unlockBinding(name, env)
+  assign(name, fun, env)
+  lockBinding(name, env)
+}
+
+with_first_statement <- function(fun, statement) {
+  body(fun) <- call("{", statement, body(fun))
+  fun
 }
 
 # Adds a first statement to a function of base, as trace() would.
 prepend_to_base <- function(name, statement) {
-  fun <- get(name, baseenv())
-  body(fun) <- call("{", statement, body(fun))
-  replace_in_base(name, fun)
+  replace_in(baseenv(), name, with_first_statement(baseenv()[[name]], statement))
+}
+
+# Another package's function has copies where it is attached, and where it has been imported.
+prepend_to <- function(package, name, statement) {
+  if (package == "base") {
+    return(prepend_to_base(name, statement))
+  }
+  old <- asNamespace(package)[[name]]
+  new <- with_first_statement(old, statement)
+  attached <- lapply(intersect(paste0("package:", package), search()), as.environment)
+  imports <- lapply(lapply(setdiff(loadedNamespaces(), "base"), asNamespace), parent.env)
+  for (env in c(asNamespace(package), attached, imports)) {
+    if (identical(env[[name]], old)) replace_in(env, name, new)
+  }
 }
 
 is_loading_package <- function() {

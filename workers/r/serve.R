@@ -73,7 +73,7 @@ serve_jobs <- function() {
   while (!is.null(routine("run_tasks", state$plan, restore, state$devices))) {
     state$unchanged <- FALSE # a plan may say that what keep_state() kept still holds
     state$sourced <- state$written <- state$opened <- state$session_keeps_sources <- NULL
-    state$firsts <- NULL
+    state$firsts <- state$encodings <- NULL
     state$remark <- state$plain_generator <- state$seed_remarked <- NULL
     state$plan <- make_plan(routine("job_setup"))
     state$place <- NULL
@@ -94,6 +94,7 @@ serve <- function(why) {
     watch_sources()
     watch_inputs()
     watch_seeds()
+    watch_classes()
     offer_long_tasks()
   } else {
     fail(simpleError(why))

@@ -9,6 +9,8 @@ is_users_file <- function(path) {
 
 is_path <- function(x) is.character(x) && length(x) == 1L && !is.na(x) && nzchar(x)
 
+is_code_file <- function(name) is_path(name) && (endsWith(name, ".R") || endsWith(name, ".r"))
+
 # The file itself may be gone, or be a link that is later pointed elsewhere.
 full_path <- function(name) {
   folder <- normalizePath(dirname(name), mustWork = FALSE)
@@ -48,6 +50,9 @@ new_source <- function(content) list(content = content, copy = tempfile("source"
 
 # A private file with the run's content, or NULL.
 copy_of_source <- function(name) {
+  if (grepl("^[a-z]+://", name)) {
+    return(NULL)
+  }
   path <- full_path(name)
   if (is.null(state$sourced[[path]])) {
     state$sourced[[path]] <- new_source(if (is_users_file(path)) runs_content(name, path))
@@ -64,10 +69,24 @@ copy_of_source <- function(name) {
   known$copy
 }
 
+# A connection that was made without a mode could have been for writing, so it leads to the file
+# itself. Returns the one to read.
+note_code_connection <- function(connection) {
+  name <- if (inherits(connection, "file") && !isOpen(connection)) summary(connection)$description
+  copy <- if (is_code_file(name)) unwatched(copy_of_source(name))
+  if (is.null(copy) || unwatched(identical(content_of(name), content_of(copy)))) {
+    return(connection)
+  }
+  file(copy, encoding = c(state$encodings[[name]], getOption("encoding"))[[1L]])
+}
+
 # source() keeps the file's own name where it can, for `chdir` and tracebacks, and is given the copy
 # only when it opens the file.
 note_source <- function(name) {
-  copy <- if (is_path(name) && !grepl("^[a-z]+://", name)) unwatched(copy_of_source(name))
+  if (!is_path(name)) {
+    return(note_code_connection(name))
+  }
+  copy <- unwatched(copy_of_source(name))
   if (!is.null(copy) && !file.exists(name)) {
     return(copy)
   }
@@ -75,20 +94,33 @@ note_source <- function(name) {
   name
 }
 
-# Returns the file to open.
-note_opening <- function(name, mode) {
+# Returns the file to open. R code that a top level reads counts as sourced, however it is then run.
+# A task may read it as data.
+note_opening <- function(name, mode, encoding) {
   opening <- state$opening
   state$opening <- NULL
   if (identical(name, opening$name)) {
     return(c(opening$copy, name)[[1L]])
   }
   note_connection(name, mode)
-  name
+  if (!is_code_file(name)) {
+    return(name)
+  }
+  if (identical(mode, "")) state$encodings[[name]] <- encoding
+  reads <- !is.null(state$reading) && isTRUE(mode %in% c("r", "rt", "rb"))
+  c(if (reads) unwatched(copy_of_source(name)), name)[[1L]]
 }
 
 watch_sources <- function() {
   statement <- bquote(if (!missing(file)) file <- .(note_source)(file))
   prepend_to_base("source", statement)
   prepend_to_base("sys.source", statement)
-  prepend_to_base("file", bquote(description <- .(note_opening)(description, open)))
+  prepend_to_base("file", bquote(description <- .(note_opening)(description, open, encoding)))
+  readers <- list(parse = quote(file), readLines = quote(con))
+  for (name in names(readers)) {
+    argument <- readers[[name]]
+    prepend_to_base(name, bquote(
+      if (!is.null(.(state)$reading)) .(argument) <- .(note_code_connection)(.(argument))
+    ))
+  }
 }

@@ -5,6 +5,7 @@
 #include "r/mapped.h"
 #include "r/mapping.h"
 #include "r/turn.h"
+#include "wire/rvalue/classes.h"
 #include "wire/rvalue/names.h"
 
 #include <R_ext/Rdynload.h>
@@ -291,16 +292,37 @@ static SEXP are_active(SEXP names, SEXP environment)
 void tasks_register(struct guest *the_guest)
 {
     static const R_CallMethodDef routines[] = {
-        ROUTINE(run_tasks, 3),       ROUTINE(job_setup, 0),       ROUTINE(job_ready, 0),
-        ROUTINE(job_refuse, 1),      ROUTINE(task_is_running, 0), ROUTINE(task_fail, 3),
-        ROUTINE(task_warn, 1),       ROUTINE(task_disturb, 0),    ROUTINE(report_source, 2),
-        ROUTINE(turn_await, 1),      ROUTINE(turn_end, 1),        ROUTINE(mapped_use, 1),
-        ROUTINE(mapping_open, 3),    ROUTINE(mapping_fetch, 2),   ROUTINE(mapping_is_changed, 1),
-        ROUTINE(find_name, 2),       ROUTINE(nearest_name, 2),    ROUTINE(become_interactive, 0),
-        ROUTINE(forecast_series, 2), ROUTINE(forecast_result, 2), ROUTINE(ask_session, 2),
-        ROUTINE(are_active, 2),      ROUTINE(heed_interrupts, 1), ROUTINE(ask_source, 1),
-        ROUTINE(report_inputs, 1),   ROUTINE(report_remark, 1),   ROUTINE(task_checkpoint, 1),
-        ROUTINE(task_restore, 0),    ROUTINE(task_progress, 2),   {NULL, NULL, 0},
+        ROUTINE(run_tasks, 3),
+        ROUTINE(job_setup, 0),
+        ROUTINE(job_ready, 0),
+        ROUTINE(job_refuse, 1),
+        ROUTINE(task_is_running, 0),
+        ROUTINE(task_fail, 3),
+        ROUTINE(task_warn, 1),
+        ROUTINE(task_disturb, 0),
+        ROUTINE(report_source, 2),
+        ROUTINE(turn_await, 1),
+        ROUTINE(turn_end, 1),
+        ROUTINE(mapped_use, 1),
+        ROUTINE(mapping_open, 3),
+        ROUTINE(mapping_fetch, 2),
+        ROUTINE(mapping_is_changed, 1),
+        ROUTINE(find_name, 2),
+        ROUTINE(nearest_name, 2),
+        ROUTINE(become_interactive, 0),
+        ROUTINE(forecast_series, 2),
+        ROUTINE(forecast_result, 2),
+        ROUTINE(ask_session, 2),
+        ROUTINE(are_active, 2),
+        ROUTINE(heed_interrupts, 1),
+        ROUTINE(ask_source, 1),
+        ROUTINE(report_inputs, 1),
+        ROUTINE(report_remark, 1),
+        ROUTINE(task_checkpoint, 1),
+        ROUTINE(task_restore, 0),
+        ROUTINE(task_progress, 2),
+        ROUTINE(load_formal_packages, 1),
+        {NULL, NULL, 0},
     };
     guest = the_guest;
     turn_start(guest);

@@ -19,9 +19,9 @@ set_variables <- function(values) {
   if ("LANGUAGE" %in% names(values)) bindtextdomain(NULL) # which drops cached translations
 }
 
-# For each kind, the functions of base that change it, what to `read` before that, and how to
-# `write` it back. A call that merely looks is told apart by `when`. Time limits come first, since
-# they could interrupt the rest.
+# For each kind, the functions that change it, which are of base or of `package`, what to `read`
+# before that, and how to `write` it back. A call that merely looks is told apart by `when`. Time
+# limits come first, since they could interrupt the rest.
 undoable <- list(
   time_limits = list(
     changers = c("setTimeLimit", "setSessionTimeLimit"),
@@ -44,10 +44,14 @@ undoable <- list(
       Sys.setlocale("LC_COLLATE", before[["LC_COLLATE"]]) # which also resets ICU's collator
     }
   ),
-  time_zone_and_language = list(
-    changers = c("Sys.setenv", "Sys.unsetenv"),
-    read = function() Sys.getenv(c("TZ", "LANGUAGE"), NA),
-    write = set_variables
+  variables = list(write = set_variables), # which note_variables() reads
+  palette = list(
+    package = "grDevices", changers = "palette", when = quote(!missing(value)),
+    read = function() grDevices::palette(), write = function(colours) grDevices::palette(colours)
+  ),
+  jit_level = list(
+    package = "compiler", changers = "enableJIT",
+    read = function() compiler::enableJIT(-1L), write = function(level) compiler::enableJIT(level)
   ),
   temporary_folder = list(
     changers = c("tempdir", "unlink", "file.remove", "file.rename", "system", "system2"),
@@ -86,11 +90,33 @@ note_undoable <- function(kind) {
   }
 }
 
+# Environment variables go one by one, so that those of a package that the task loads later stay.
+note_variables <- function(names) {
+  before <- state$undo$variables[[1L]]
+  names <- setdiff(as.character(names), c(names(before), "", NA))
+  if (length(names) > 0L && !is_loading_package()) {
+    state$undo$variables <- list(c(before, Sys.getenv(names, NA, names = TRUE)))
+    routine("task_disturb")
+  }
+}
+
+# All that an Renviron file may set. Reading it here also makes it one of a script's inputs.
+variables_in <- function(path) {
+  if (is_path(path) && file.access(path, 4L) == 0L && !dir.exists(path)) {
+    lines <- grep("^[^#]*=", readLines(path, warn = FALSE), value = TRUE, useBytes = TRUE)
+    gsub("^\\s+|\\s*=.*", "", lines, useBytes = TRUE)
+  }
+}
+
 watch_undoable <- function() {
+  prepend_to_base("Sys.setenv", bquote(.(note_variables)(...names())))
+  prepend_to_base("Sys.unsetenv", bquote(.(note_variables)(x)))
+  prepend_to_base("readRenviron", bquote(.(note_variables)(.(variables_in)(path))))
   for (kind in names(undoable)) {
     note <- as.call(list(note_undoable, kind))
     if (!is.null(undoable[[kind]]$when)) note <- call("if", undoable[[kind]]$when, note)
-    for (name in undoable[[kind]]$changers) prepend_to_base(name, note)
+    package <- c(undoable[[kind]]$package, "base")[[1L]]
+    for (name in undoable[[kind]]$changers) prepend_to(package, name, note)
   }
 }
 

@@ -57,9 +57,8 @@ variables_of <- function(env) {
 
 take_contents <- function(value, needs) {
   contents <- .Call(C_inspect_contents, value)
-  if (!is.null(contents$classes)) {
-    needs$classes <- c(needs$classes, as.character(contents$classes))
-    # R would load these by itself, but too late for a first call of sum() or another primitive.
+  if (!is.null(contents$classes)) needs$classes <- c(needs$classes, as.character(contents$classes))
+  if (!is.null(contents$packages)) {
     needs$namespaces <- c(needs$namespaces, as.character(contents$packages))
   }
   for (code in contents$code) {

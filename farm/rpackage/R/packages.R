@@ -96,7 +96,7 @@ owners_of <- function(classes) {
 # for a generic that it calls. Any package has methods for base's generics, so there the class must
 # be met too.
 namespaces_for <- function(needs, loaded) {
-  if (is.null(needs$names) && is.null(needs$classes)) {
+  if (is.null(needs$names) && is.null(needs$classes) && length(needs$namespaces) == 0L) {
     return(NULL)
   }
   methods <- loaded$methods

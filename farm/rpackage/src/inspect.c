@@ -5,6 +5,7 @@
 
 #include "package.h"
 #include "rundir/manifest.h"
+#include "wire/rvalue/classes.h"
 
 #if R_VERSION < R_Version(4, 5, 0)
 #define R_ParentEnv ENCLOS
@@ -39,23 +40,6 @@ static const char *unsendable_kind(SEXP object)
     return NULL;
 }
 
-/* Those that define the classes of a formal object, and of the objects in its slots. */
-static void find_packages(SEXP object, SEXP found)
-{
-    R_CheckStack();
-    if (Rf_isS4(object)) {
-        SEXP package = Rf_getAttrib(Rf_getAttrib(object, R_ClassSymbol), R_PackageSymbol);
-        if (Rf_isString(package) && XLENGTH(package) == 1)
-            remember(found, PACKAGES, Rf_installTrChar(STRING_ELT(package, 0)));
-        SEXP quoted = PROTECT(Rf_lang2(R_QuoteSymbol, object));
-        SEXP call = PROTECT(Rf_lang2(Rf_install("attributes"), quoted));
-        find_packages(PROTECT(Rf_eval(call, R_BaseEnv)), found);
-        UNPROTECT(3);
-    }
-    for (R_xlen_t i = 0; TYPEOF(object) == VECSXP && i < XLENGTH(object); i++)
-        find_packages(VECTOR_ELT(object, i), found);
-}
-
 static void look_into(SEXP object, SEXP found)
 {
     const int type = TYPEOF(object);
@@ -65,8 +49,6 @@ static void look_into(SEXP object, SEXP found)
         SEXP classes = Rf_getAttrib(object, R_ClassSymbol);
         for (R_xlen_t i = 0; i < Rf_xlength(classes); i++)
             remember(found, CLASSES, Rf_installTrChar(STRING_ELT(classes, i)));
-        if (Rf_isS4(object))
-            find_packages(object, found);
         const char *kind = unsendable_kind(object);
         if (kind)
             SET_VECTOR_ELT(found, UNSENDABLE, Rf_mkString(kind));
@@ -86,6 +68,7 @@ SEXP inspect_contents(SEXP object)
     SEXP found = PROTECT(
         Rf_mkNamed(VECSXP, (const char *[]){"code", "classes", "packages", "unsendable", ""}));
     look_into(object, found);
+    SET_VECTOR_ELT(found, PACKAGES, formal_packages(object));
     UNPROTECT(1);
     return found;
 }

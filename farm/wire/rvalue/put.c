@@ -1,10 +1,4 @@
-#include <Rversion.h>
-
 #include "wire/rvalue/rvalue.h"
-
-#if R_VERSION < R_Version(4, 5, 0)
-#define ANY_ATTRIB(object) (ATTRIB(object) != R_NilValue)
-#endif
 
 static void write_bytes(R_outpstream_t stream, void *data, int size)
 {

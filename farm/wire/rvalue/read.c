@@ -1,4 +1,4 @@
-#include "wire/rvalue/rvalue.h"
+#include "wire/rvalue/classes.h"
 
 static void check(const struct cursor *cursor)
 {
@@ -26,6 +26,14 @@ SEXP rvalue_unserialize(struct bytes bytes)
     R_InitInPStream(&stream, &cursor, R_pstream_any_format, read_byte, read_bytes, NULL,
                     R_NilValue);
     return R_Unserialize(&stream);
+}
+
+static SEXP read_serialized(struct bytes bytes)
+{
+    SEXP object = PROTECT(rvalue_unserialize(bytes));
+    load_formal_packages(object);
+    UNPROTECT(1);
+    return object;
 }
 
 static SEXP make_string(struct bytes text, enum text_kind kind)
@@ -67,7 +75,7 @@ static SEXP read_nested(struct cursor *cursor, int depth)
     if (type == VALUE_NULL)
         return R_NilValue;
     if (type == VALUE_SERIALIZED)
-        return rvalue_unserialize(cursor_take(cursor, length));
+        return read_serialized(cursor_take(cursor, length));
 
     SEXP object = PROTECT(Rf_allocVector(r_types[type], (R_xlen_t)length));
     if (type == VALUE_TEXT) {

@@ -6,8 +6,13 @@
 
 #define R_NO_REMAP
 #include <Rinternals.h>
+#include <Rversion.h>
 
 #include "wire/value.h"
+
+#if R_VERSION < R_Version(4, 5, 0)
+#define ANY_ATTRIB(object) (ATTRIB(object) != R_NilValue)
+#endif
 
 void rvalue_put(struct buffer *buffer, SEXP object);
 SEXP rvalue_read(struct cursor *cursor);
