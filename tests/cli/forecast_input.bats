@@ -83,6 +83,22 @@ load forecast
     says "two sets of periods"
 }
 
+@test "wide columns that would be read in part, or out of order, are refused" {
+    for names in X11.1.20,X12.1.20,X1.1.21=%m.%d.%y X2020.11,X2020.12,X2021.1=%Y.%m n_2020_11,n_2020_12,n_2021_1=n_%Y_%m; do
+        printf '%s\n' "id,${names%=*}" a,1,2,3 >in.csv
+        run -2 repeats in.csv --wide
+        says "dates of an unknown form; say --date-format"
+        repeats in.csv --wide --date-format "${names#*=}"
+        [[ $(cells fc/results.csv 2-3) == 2021-02-01,3 ]]
+    done
+    printf '%s\n' id,W51,W52,W1,W2 a,1,2,3,4 >in.csv
+    run -2 repeats in.csv --wide
+    says "start again from column W52 to W1"
+    printf '%s\n' id,d_1,d_10,d_2,d_3 a,1,10,2,3 >in.csv
+    repeats in.csv --wide
+    [[ $(cells fc/results.csv 2-3) == 11,10 ]]
+}
+
 @test "a series is read at the finest period at which it has values, below any facts" {
     printf '%s\n' Title,Yearly,Monthly Unit,Index,Index 'Next release,1 May 2024,' Notes \
         2022,10,20 2023,11,21 '2023 Q4,,22' '2023 NOV,,23' '2023 DEC,,24' >in.csv

@@ -59,3 +59,23 @@ struct period_stem period_names_stem(const struct period_name *names, size_t cou
     }
     return best;
 }
+
+static struct bytes after_digits(struct bytes word)
+{
+    while (word.size > 0 && word_is_digit(word.data[0]))
+        word = word_after(word, 1);
+    return word;
+}
+
+bool period_name_varies_stem(const struct period_name *name, struct bytes stem)
+{
+    if (name->period.size == 0 || bytes_equal(name->stem, stem))
+        return false;
+    struct bytes own = after_digits(name->stem);
+    stem = after_digits(stem);
+    while (own.size > 0 && stem.size > 0 && own.data[0] == stem.data[0]) {
+        own = after_digits(word_after(own, 1));
+        stem = after_digits(word_after(stem, 1));
+    }
+    return own.size == 0 && stem.size == 0;
+}

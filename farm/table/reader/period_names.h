@@ -22,6 +22,10 @@ struct period_stem {
 
 struct period_stem period_names_stem(const struct period_name *names, size_t count);
 
+/* Whether the name's stem is this one with other digits, as that of X2021.01 is beside X2020. The
+ * stems then hold part of a date. */
+bool period_name_varies_stem(const struct period_name *name, struct bytes stem);
+
 static inline bool period_name_has_stem(const struct period_name *name, struct bytes stem)
 {
     return name->period.size > 0 && bytes_equal(name->stem, stem);

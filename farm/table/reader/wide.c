@@ -101,6 +101,41 @@ static void find_unnamed_labels(struct wide *wide, const struct period_name *nam
             wide->labels[wide->label_count++] = i;
 }
 
+static bool check_stems(const struct csv_file *csv, const struct period_name *names,
+                        const struct period_stem *stem, struct error *error)
+{
+    for (size_t i = 0; i < csv->count; i++)
+        if (period_name_varies_stem(&names[i], stem->text))
+            return error_set(error,
+                             "--wide: columns %s and %s of %s seem to be named by dates of an "
+                             "unknown form; say --date-format, as in %%Y.%%m or %%m.%%d.%%y",
+                             name_of(csv, stem->first).text, name_of(csv, i).text,
+                             csv->settings->path);
+    return true;
+}
+
+/* Periods are sorted by their numbers, which would put January's week 1 before December's week 52. */
+static bool check_numbering(const struct wide *wide, struct error *error)
+{
+    struct number first = {0}, before = {0}, number = {0};
+    size_t falls = 0, fall = 0;
+    for (size_t i = 0; i < wide->period_count; i++, before = number) {
+        if (!number_read(wide->periods[i].text, '.', &number))
+            return true;
+        if (i == 0)
+            first = number;
+        else if (number.value < before.value && falls++ == 0)
+            fall = i;
+    }
+    if (falls != 1 || wide->period_count == 2 || number.value >= first.value)
+        return true;
+    return error_set(error,
+                     "--wide: the numbers of the periods in %s start again from column %s to %s; "
+                     "name the columns by their dates, or number them in the order of time",
+                     wide->csv->settings->path, name_of(wide->csv, wide->periods[fall - 1].column).text,
+                     name_of(wide->csv, wide->periods[fall].column).text);
+}
+
 static bool find_periods(struct wide *wide, const struct period_name *names, struct error *error)
 {
     const struct csv_file *csv = wide->csv;
@@ -111,6 +146,8 @@ static bool find_periods(struct wide *wide, const struct period_name *names, str
                          "--wide: no column of %s is named by a period in line %u, as in 2024, "
                          "2024-01-31 or d_1; say --date-format or --skip, or leave --wide out",
                          path, csv->dialect.skip + 1);
+    if (!check_stems(csv, names, &stem, error))
+        return false;
     if (stem.rival_count > 1 && stem.rival_count * 2 >= stem.count)
         return error_set(error,
                          "--wide: %s has two sets of periods, from %s and from %s; keep one, or "
@@ -126,6 +163,8 @@ static bool find_periods(struct wide *wide, const struct period_name *names, str
         else if (!is_label(wide, i) && others++ == 0)
             other = i;
     }
+    if (!names[stem.first].dated && !check_numbering(wide, error))
+        return false;
     log_note("%s: the periods are the columns from %s to %s", path, name_of(csv, stem.first).text,
              name_of(csv, stem.last).text);
     if (others > 0)
