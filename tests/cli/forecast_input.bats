@@ -146,6 +146,20 @@ load forecast
     run -1 grep 'no row' fc/status.csv
 }
 
+@test "months and quarters after a decimal point are not taken for fractions of a year" {
+    printf '%s\n' t,n 2022.{09..12},1 2023.{01..12},2 >in.csv
+    run -2 repeats in.csv --order t
+    says "say --date-format %Y.%m"
+    repeats in.csv --order t --date-format %Y.%m
+    [[ $(cells fc/results.csv 1-2) == 2024-01-01,2 ]]
+    printf '%s\n' t,n {2022,2023}.{1..4},1 >in.csv
+    run -2 repeats in.csv --order t
+    says "write quarters like"
+    printf '%s\n' t,n {2020..2023}.5,1 >in.csv
+    repeats in.csv --order t
+    [[ $(cells fc/results.csv 1) == 2024.5 ]]
+}
+
 @test "doubtful forecasts get a warning each, and are counted" {
     {
         only mdeaths

@@ -277,12 +277,14 @@ struct calendar guess_among(const struct guess *own, const struct dates *dates,
     return own->sure || (own->fits && customary) ? mine : usual;
 }
 
-static bool all_coded(const struct dates *dates, double year_size, double part_size, double most)
+/* `shift` first moves a part that follows a decimal point before it. */
+static bool all_coded(const struct dates *dates, double shift, double year_size, double part_size,
+                      double most)
 {
     for (size_t i = 0; i < dates->count; i++) {
-        const double number = dates->at[i];
+        const double number = round(dates->at[i] * shift);
         const double part = floor(fmod(number, year_size) / part_size);
-        if (number != round(number) || number < 1800 * year_size || number >= 2200 * year_size ||
+        if (number / shift != dates->at[i] || number < 1800 * year_size || number >= 2200 * year_size ||
             part < 1 || part > most)
             return false;
     }
@@ -293,9 +295,12 @@ const char *guess_coded(const struct dates *dates)
 {
     if (dates->axis != AXIS_NUMBER)
         return NULL;
-    if (all_coded(dates, 10000, 100, 12))
+    if (all_coded(dates, 1, 10000, 100, 12))
         return "say --date-format %Y%m%d";
-    if (all_coded(dates, 100, 1, 53))
+    if (all_coded(dates, 1, 100, 1, 53))
         return "say --date-format %Y%m for months, or %G%V for weeks";
-    return all_coded(dates, 10, 1, 4) ? "write quarters like 2024 Q1" : NULL;
+    if (all_coded(dates, 1, 10, 1, 4) || all_coded(dates, 10, 10, 1, 4))
+        return "write quarters like 2024 Q1";
+    return all_coded(dates, 100, 100, 1, 12) ? "say --date-format %Y.%m, and write October as .10"
+                                             : NULL;
 }
