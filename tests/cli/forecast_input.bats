@@ -137,6 +137,24 @@ load forecast
     says "no time zone"
 }
 
+@test "local midnights that were written in UTC stay midnights with --tz" {
+    printf '%s\n' at,y 2023-{08-31T22,09-30T22,10-31T23,11-30T23,12-31T23}:00Z,1 2024-{01-31,02-29}T23:00Z,1 >in.csv
+    repeats in.csv --tz Europe/Berlin
+    [[ $(cells fc/results.csv 1) == "2024-04-01 00:00:00+02:00" ]]
+    sed -i s/T22/T23/ in.csv
+    repeats in.csv --tz Europe/Berlin
+    [[ $(cells fc/results.csv 1) == "2024-04-01 01:00:00+02:00" ]]
+}
+
+@test "a daily peak stays at its hour of the clock if times have no zone, and else at its hour of UTC" {
+    days 2023-10-20 9 | awk 'BEGIN { print "at,y" } { for (h = 0; h < 24; h++) printf "%s %02d:00,%d\n", $0, h, h == 8 }' >in.csv
+    printf '%s\n' "2023-10-29 0"{0,1,2,2,3}:00,0 >>in.csv
+    forecast in.csv --model snaive --horizon 6 --tz Europe/Paris
+    grep -q '^2023-10-29 07:00:00+01:00,1,' fc/results.csv
+    forecast in.csv --model snaive --horizon 6 --aggregate mean --fresh
+    grep -q '^2023-10-29 08:00:00,1,' fc/results.csv
+}
+
 @test "numbered weeks continue past week 53" {
     printf '%s\n' week,n 2020{50..53},1 202101,2 >in.csv
     run -2 repeats in.csv --order week

@@ -44,8 +44,23 @@ static struct calendar add_slots(const struct calendars *calendars, struct calen
                : openings_add_slots(calendar, dates, room);
 }
 
+/* Whether all are at one time of day on the local clock, although its offset changes. */
+static bool keeps_local_time(const struct points *points)
+{
+    const struct point *first = points_at(points, 0);
+    bool changes = false;
+    for (size_t i = 1; i < points_count(points) && isfinite(points_at(points, i)->date); i++) {
+        const struct point *point = points_at(points, i);
+        if (fmod(point_date(point, true) - point_date(first, true), DATE_DAY_SECONDS) != 0)
+            return false;
+        changes |= point->offset != first->offset;
+    }
+    return changes;
+}
+
 /* Steps of an hour or less are even in UTC, unless the place closes by the local clock. Longer ones
- * follow that clock if they are more even on it, or as even while its future is known. */
+ * follow that clock if they are more even on it, or as even while its future is known. Times that
+ * were written in another zone must first have followed it through a change. */
 static bool follows_clock(struct calendars *calendars, const struct points *points,
                           const struct guess *utc, size_t utc_count, struct guess *local)
 {
@@ -57,7 +72,7 @@ static bool follows_clock(struct calendars *calendars, const struct points *poin
     return !utc->fits || local->neighbours > utc->neighbours ||
            add_slots(calendars, local->calendar, &dates, &calendars->slots).slots.size > 0 ||
            (long_step && local->neighbours == utc->neighbours &&
-            ((calendars->zoned && !points->foreign) || calendars->sparse));
+            ((calendars->zoned && (!points->foreign || keeps_local_time(points))) || calendars->sparse));
 }
 
 struct own_calendar calendars_add(struct calendars *calendars, const struct points *points)
