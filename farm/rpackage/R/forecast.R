@@ -69,8 +69,13 @@ in_r_words <- function(text, scratch) {
   text <- gsub(paste0(scratch, "/"), "", sub("^rankfarm: ", "", text), fixed = TRUE)
   lines <- gregexpr("(?<=\\bdata |\\bfuture |\\(|first in )line \\d+", text, perl = TRUE)
   regmatches(text, lines) <- lapply(regmatches(text, lines), function(found) {
-    sprintf("row %.0f", as.numeric(substring(found, 6L)) - 1)
+    sub("^row 0$", "header", sprintf("row %.0f", as.numeric(substring(found, 6L)) - 1))
   })
+  # The flags that set a column's type have no arguments, since R's columns have types.
+  typing <- "; [^;]*--(na|types|decimal) .*"
+  dated <- grepl("; [^;]*--date-format.*--types", text)
+  text[dated] <- sub(typing, "; convert the column in R, or give --date-format", text[dated])
+  text <- sub(typing, "; correct or convert the column in R", text)
   text <- gsub("--(wide|fresh|keep-results|retry-failed|join)\\b", "--\\1 = TRUE", text)
   text <- gsub("--(missing|aggregate|model) (zero|sum|auto)\\b", "--\\1 = \"\\2\"", text)
   text <- gsub("--(every|min|origins|holdout) (PERIOD|N|\\d+)\\b", "--\\1 = \\2", text)

@@ -195,8 +195,8 @@ static bool lay_out_rows(struct series *series, const struct request *request, s
     if (series->length == 0)
         buffer_add_text(why, "every value is missing");
     else if (series->length <= kept)
-        buffer_printf(why, "--holdout %zu leaves nothing to fit: the series has %zu point%s", kept,
-                      series->length, series->length == 1 ? "" : "s");
+        buffer_printf(why, "the series has %zu point%s, so --holdout %zu leaves nothing to fit",
+                      series->length, series->length == 1 ? "" : "s", kept);
     else
         series->length -= kept;
     return why->size == 0 && !why->failed;

@@ -28,7 +28,13 @@ expect_warning(
 expect_identical(as.list(ahead[1:3]), list(s = "a", year = 2003L, mean = 2))
 expect_identical(attr(ahead, "failures")$task, "b")
 expect_identical(attr(ahead, "warnings")$s, "a")
-expect_error(forecast(data.frame(y = c(1:20, "x"))), "data row 21: \"x\" in column y")
+expect_error(
+  forecast(data.frame(y = c(1:20, "x"))),
+  "data row 21: \"x\" in column y is not a number; correct or convert the column in R$"
+)
+expect_error(forecast(data.frame(m = month.abb, y = 1), order = "m"), "in R, or give date_format$")
+doubtful <- stats::setNames(data.frame("a", 1, 2), c("id", "01/02/2024", "01/03/2024"))
+expect_error(forecast(doubtful, wide = TRUE), "data header: \"01/02/2024\"")
 expect_error(forecast(deaths, by = "shop"), "data has no column shop")
 expect_error(forecast(deaths, keys, model = "best"), "^model.*smoothing")
 
