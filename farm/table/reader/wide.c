@@ -114,7 +114,8 @@ static bool check_stems(const struct csv_file *csv, const struct period_name *na
     return true;
 }
 
-/* Periods are sorted by their numbers, which would put January's week 1 before December's week 52. */
+/* Periods are sorted by their numbers, which would put January's week 1 before December's week 52.
+ */
 static bool check_numbering(const struct wide *wide, struct error *error)
 {
     struct number first = {0}, before = {0}, number = {0};
@@ -132,7 +133,8 @@ static bool check_numbering(const struct wide *wide, struct error *error)
     return error_set(error,
                      "--wide: the numbers of the periods in %s start again from column %s to %s; "
                      "name the columns by their dates, or number them in the order of time",
-                     wide->csv->settings->path, name_of(wide->csv, wide->periods[fall - 1].column).text,
+                     wide->csv->settings->path,
+                     name_of(wide->csv, wide->periods[fall - 1].column).text,
                      name_of(wide->csv, wide->periods[fall].column).text);
 }
 

@@ -72,7 +72,8 @@ static bool follows_clock(struct calendars *calendars, const struct points *poin
     return !utc->fits || local->neighbours > utc->neighbours ||
            add_slots(calendars, local->calendar, &dates, &calendars->slots).slots.size > 0 ||
            (long_step && local->neighbours == utc->neighbours &&
-            ((calendars->zoned && (!points->foreign || keeps_local_time(points))) || calendars->sparse));
+            ((calendars->zoned && (!points->foreign || keeps_local_time(points))) ||
+             calendars->sparse));
 }
 
 struct own_calendar calendars_add(struct calendars *calendars, const struct points *points)

@@ -284,8 +284,8 @@ static bool all_coded(const struct dates *dates, double shift, double year_size,
     for (size_t i = 0; i < dates->count; i++) {
         const double number = round(dates->at[i] * shift);
         const double part = floor(fmod(number, year_size) / part_size);
-        if (number / shift != dates->at[i] || number < 1800 * year_size || number >= 2200 * year_size ||
-            part < 1 || part > most)
+        if (number / shift != dates->at[i] || number < 1800 * year_size ||
+            number >= 2200 * year_size || part < 1 || part > most)
             return false;
     }
     return true;
