@@ -2,7 +2,8 @@
 #
 # The back end has a `queue`, or NULL while it is stopped, and for each worker its latest task in
 # `tasks` and, until that has been collected, its future in `futures`. Lazy futures that resolved()
-# has launched while all workers were busy are `waiting`.
+# has launched while all workers were busy are `waiting`. A task is `abandoned` if it runs on
+# without its future.
 
 oldest_future <- "1.40.0"
 
@@ -57,6 +58,7 @@ register_backend_methods <- function() {
   for (generic in names(methods)) {
     registerS3method(generic, "RankfarmFutureBackend", methods[[generic]], asNamespace("future"))
   }
+  registerS3method("resetWorkers", "rankfarm", await_all_futures, asNamespace("future"))
 }
 
 start_workers <- function(backend) {
@@ -80,7 +82,18 @@ active_futures <- function(backend) c(running_futures(backend), backend$waiting)
 
 count_free_workers <- function(evaluator, background = FALSE, ...) {
   collect_futures(evaluator)
-  evaluator$workers - length(running_futures(evaluator))
+  is_abandoned <- function(task) isTRUE(task$abandoned) && is.null(task$result)
+  abandoned <- if (!is.null(evaluator$queue)) Filter(is_abandoned, evaluator$tasks)
+  evaluator$workers - length(running_futures(evaluator)) - length(abandoned)
+}
+
+# A plan has no back end before it is in use.
+await_all_futures <- function(x, ...) {
+  backend <- attr(x, "backend")
+  if (!is.null(backend)) {
+    while (count_free_workers(backend) < backend$workers) collect_futures(backend, 0.1)
+  }
+  invisible(x)
 }
 
 list_futures <- function(backend, ...) {
@@ -127,6 +140,7 @@ launch_future <- function(backend, future, ...) {
   future$backend <- backend
   future$package <- topenv() # so that an R which reads a copy of the future loads its methods
   collect_futures(backend)
+  future$launched_on <- backend
   repeat {
     if (is.null(backend$queue)) start_workers(backend)
     worker <- free_worker(backend)
@@ -228,9 +242,21 @@ take_result <- function(backend, future) {
   finish_future(backend, future, state, error(words, future = future))
 }
 
+# reset() wipes a future that was cancelled without an interrupt, and does not tell its back end.
+forget_wiped_futures <- function(backend) {
+  is_ours <- function(future) identical(future$launched_on, backend)
+  for (worker in which(lengths(backend$futures) > 0L)) {
+    if (is_ours(backend$futures[[worker]])) next
+    backend$tasks[[worker]]$abandoned <- TRUE
+    backend$futures[worker] <- list(NULL)
+  }
+  if (length(backend$waiting) > 0L) backend$waiting <- Filter(is_ours, backend$waiting)
+}
+
 # Takes in the news, after waiting up to `seconds` for the first. If the workers have ended, so have
 # their futures.
 collect_futures <- function(backend, seconds = 0) {
+  forget_wiped_futures(backend)
   queue <- backend$queue
   ended <- tryCatch(
     if (!is.null(queue)) {

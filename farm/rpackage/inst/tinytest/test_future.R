@@ -57,6 +57,19 @@ expect_error(value(cancel(lazy[[2L]])), class = "FutureInterruptError")
 file.create(gate)
 expect_identical(value(c(lazy[-2L], busy)), list(1L, 3L, "through", "through"))
 
+# A future that was cancelled but not interrupted can be reset. Its old run keeps its worker.
+busy <- list(gated(), gated())
+queued <- future("in line", lazy = TRUE)
+expect_false(resolved(queued))
+for (one in c(busy[1L], queued)) reset(cancel(one, interrupt = FALSE))
+expect_equal(c(nbrOfFreeWorkers(), nrow(listFutures(plan("backend")))), c(0L, 1L))
+expect_false(resolved(busy[[1L]]))
+file.create(gate)
+resetWorkers(plan())
+expect_equal(nbrOfFreeWorkers(), 2L)
+expect_identical(c(queued$state, busy[[1L]]$state), c("created", "finished"))
+expect_identical(value(c(queued, busy)), list("in line", "through", "through"))
+
 # Workers map one copy of a large global, and the session's future keeps its own.
 big <- runif(1e6)
 sharing <- lapply(1:2, function(i) {
