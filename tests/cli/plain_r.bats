@@ -107,6 +107,32 @@ R
     run -0 Rscript s.R
 }
 
+@test "a result has the methods of a package that only workers had loaded" {
+    mkdir -p tally/R library
+    printf 'Package: tally\nVersion: 1.0\n' >tally/DESCRIPTION
+    printf 'export(tally)\nS3method(mean, tally)\n' >tally/NAMESPACE
+    cat >tally/R/tally.R <<'R'
+tally <- function(x) structure(x, class = "tally")
+mean.tally <- function(x, ...) "own"
+R
+    R CMD INSTALL --no-test-load --no-byte-compile --no-docs -l library tally 2>/dev/null
+    script <<'R'
+library(rankfarm)
+.libPaths(c("library", .libPaths()))
+pool <- farm_start(1)
+plain <- farm_lapply(1, function(i) unclass(tally::tally(i)), pool = pool)
+stopifnot(!isNamespaceLoaded("tally"))
+table <- farm_map(data.frame(i = 1), function(i) tally::tally(i), pool = pool)
+stopifnot(identical(mean(table$value), "own"))
+R
+    run -0 Rscript s.R
+    for _ in started resumed; do
+        run -0 Rscript -e '.libPaths(c("library", .libPaths()))' \
+            -e 'x <- rankfarm::farm_lapply(1, function(i) tally::tally(i), workers = 1, dir = "out")' \
+            -e 'stopifnot(identical(mean(x[[1]]), "own"))'
+    done
+}
+
 @test "set.seed() in tasks earns one note, and RNGkind() before it gives plain R's numbers" {
     script <<<'task <- function(i) { set.seed(i); runif(1) }'
     numbers 6 >in.csv

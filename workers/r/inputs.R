@@ -71,6 +71,9 @@ report_packages <- function(packages) {
 # loadNamespace() asks for this event's name as its last step.
 note_event <- function(package, event) {
   loaded <- identical(event, "onLoad") && isNamespaceLoaded(package)
+  if (loaded && identical(state$remark, remark_to_session) && !package %in% names(state$versions)) {
+    routine("ask_session", list(kind = "loaded", package = package), FALSE)
+  }
   if (loaded && !state$silent && routine("task_is_running")) report_packages(package)
 }
 

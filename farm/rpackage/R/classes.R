@@ -4,6 +4,7 @@
 has_method <- function(generic, vector, classes) {
   key <- paste(c(generic, class(vector)), collapse = " ")
   if (is.null(classes$methods[[key]])) {
+    load_methods_for(vector)
     found <- lapply(class(vector), function(class) {
       utils::getS3method(generic, class, optional = TRUE, envir = globalenv())
     })

@@ -30,5 +30,6 @@ map_items <- function(items, fun, arguments, caller, request, more = NULL) {
     table = list(rows = length(items), columns = list(x = items), shown = scalars)
   )
   run_job(c(job, more), request, function(run) .Call(C_run_collect, run, collector), collector)
+  load_methods_for(collector$values)
   collector
 }

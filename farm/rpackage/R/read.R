@@ -18,6 +18,7 @@ farm_values <- function(dir) {
     failures <- failures_of(collector)
     labels <- labels_of(run, about)
     report_trouble(collector, failures, about$tasks, labels, about$reps, remarks = gaps_in(about))
+    load_methods_for(collector$values)
     values <- values_of(collector, failures)
     if (about$labelled) names(values) <- rep(labels, each = max(about$reps, 1))
     values
@@ -36,6 +37,7 @@ farm_status <- function(dir) {
 with_run <- function(folder, use) {
   run <- .Call(C_run_open, folder)
   on.exit(.Call(C_run_close, run))
+  note_packages(.Call(C_run_packages, run))
   use(run)
 }
 

@@ -85,6 +85,7 @@ returned_columns <- function(run, taken, failure_rows) {
     columns[[i]] <- with_pieces(columns[[i]], table$pieces[[i]], tasks, shelf, classes)
   }
   report_dropped(classes)
+  load_methods_for(columns)
   list(columns = columns, tasks = tasks)
 }
 

@@ -18,7 +18,7 @@ static const R_CallMethodDef calls[] = {
     ROUTINE(news_decode, 1), ROUTINE(pool_default_workers, 2),
     ROUTINE(call_claim, 1), ROUTINE(call_release, 2),
     ROUTINE(tasks_send, 2), ROUTINE(collector_new, 1), ROUTINE(run_new, 1),
-    ROUTINE(run_open, 1), ROUTINE(run_close, 1), ROUTINE(run_about, 1), ROUTINE(run_labels, 1),
+    ROUTINE(run_open, 1), ROUTINE(run_close, 1), ROUTINE(run_about, 1), ROUTINE(run_labels, 1), ROUTINE(run_packages, 1),
     ROUTINE(run_statuses, 1), ROUTINE(run_collect, 2), ROUTINE(run_levels, 1),
     ROUTINE(run_table, 5), ROUTINE(run_fits_table, 2), ROUTINE(run_inputs, 1),
     ROUTINE(inspect_contents, 1), ROUTINE(inspect_is_local, 1), ROUTINE(inspect_home, 2),

@@ -48,6 +48,7 @@ SEXP run_open(SEXP folder);
 SEXP run_new(SEXP tasks);
 SEXP run_close(SEXP handle);
 SEXP run_about(SEXP handle);
+SEXP run_packages(SEXP handle);
 SEXP run_labels(SEXP handle);
 SEXP run_statuses(SEXP handle);
 SEXP run_collect(SEXP handle, SEXP collector);

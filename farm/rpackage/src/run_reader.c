@@ -152,6 +152,22 @@ SEXP run_about(SEXP handle)
     return about;
 }
 
+/* Those that the workers of a run directory have loaded. */
+SEXP run_packages(SEXP handle)
+{
+    const json_t *inputs = json_object_get(run_reader_of(handle)->run.manifest, "inputs");
+    SEXP names = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)json_array_size(inputs)));
+    R_xlen_t count = 0;
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        const char *name = member_text(json_array_get(inputs, i), "package");
+        if (*name)
+            SET_STRING_ELT(names, count++, Rf_mkCharCE(name, CE_UTF8));
+    }
+    names = Rf_xlengthgets(names, count);
+    UNPROTECT(1);
+    return names;
+}
+
 /* For each row, its task's name. */
 SEXP run_labels(SEXP handle)
 {
