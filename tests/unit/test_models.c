@@ -82,6 +82,28 @@ static void a_constant_stays(void **state)
         }
 }
 
+static void steady_demand_is_not_doubted(void **state)
+{
+    (void)state;
+    const double y[] = {5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5};
+    const struct model_input input = input_of(y, 12, 1);
+    assert_near(run("intermittent", &input).mean[0], 5, 1e-6);
+}
+
+static void a_few_values_that_differ_leave_room_in_the_interval(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"auto", "smoothing", "theta", "mstl", "snaive", "naive"};
+    const double y[] = {10, 14, 13, 17};
+    for (size_t m = 0; m < sizeof names / sizeof *names; m++)
+        for (int length = 2; length <= 4; length++) {
+            const struct model_input input = input_of(y, length, 1);
+            const struct forecast f = run(names[m], &input);
+            if (!(f.hi95[0] - f.lo95[0] > 4))
+                fail_msg("%s on %d values: %g to %g", names[m], length, f.lo95[0], f.hi95[0]);
+        }
+}
+
 static void theta_goes_on_with_a_line_and_naive_does_not(void **state)
 {
     (void)state;
@@ -175,6 +197,8 @@ int main(void)
         cmocka_unit_test(gaps_leave_forecasts_finite_and_bounds_in_order),
         cmocka_unit_test(a_season_goes_on_in_step_after_gaps),
         cmocka_unit_test(a_constant_stays),
+        cmocka_unit_test(steady_demand_is_not_doubted),
+        cmocka_unit_test(a_few_values_that_differ_leave_room_in_the_interval),
         cmocka_unit_test(theta_goes_on_with_a_line_and_naive_does_not),
         cmocka_unit_test(the_minimum_holds_for_forecasts_and_bounds),
         cmocka_unit_test(arima_forecasts_a_long_series_alike_with_a_few_gaps),

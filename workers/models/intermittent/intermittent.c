@@ -154,7 +154,9 @@ static void forecast(const struct demand *demand, struct prediction *prediction)
     }
     prediction->shape.size /= total;
     const double spread = size_spread(demand), demands = count_demands(demand);
-    rate *= demands / (demands + DOUBTED_DEMANDS);
+    /* The doubt fades as the zeros get fewer than those of an intermittent series. */
+    const double zeros = 1 - demands / count_present(demand->y, n);
+    rate *= demands / (demands + DOUBTED_DEMANDS * fmin(zeros / LEAST_SHARE_OF_ZEROS, 1));
     for (int h = 0; h < demand->horizon; h++) {
         prediction->mean[h] = rate / total * demand->exposure[n + h];
         prediction->spread[h] = spread;

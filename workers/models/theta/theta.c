@@ -86,12 +86,21 @@ static double squares_at(const struct curve *curve, double alpha)
     return fit_at((const struct theta_series *)curve, alpha).squares;
 }
 
+/* Where the parameters can fit every error that counts, the values' own variance stands in. */
+static double error_variance(const struct theta_series *series, const struct theta_fit *fit)
+{
+    const int present = count_present(series->given, series->length);
+    return present > PARAMETERS + 1
+               ? fit->squares / (present - PARAMETERS)
+               : squares_of_present(series->given, series->length) / int_max(present - 1, 1);
+}
+
 static void forecast(const struct theta_series *series, int horizon, struct prediction *prediction)
 {
     const int n = series->length;
     const struct theta_fit fit =
         fit_at(series, brent_minimise(&series->curve, LEAST_ALPHA, MOST_ALPHA));
-    const double variance = fit.squares / int_max(count_present(series->given, n) - PARAMETERS, 1);
+    const double variance = error_variance(series, &fit);
     /* An error moves later values through the level, and a little through the line's slope. */
     const double tilt = fit.share * 6 / n / (n + 1.0);
     struct theta_state state = {.level = fit.first_level, .fade = 1};
