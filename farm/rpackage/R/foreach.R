@@ -20,9 +20,12 @@ registerDoRankfarm <- function(workers = NULL, threads = 1, pool = NULL) {
 }
 
 # A function of one iteration's variables, which evaluates the loop's body where the loop stands.
+# It makes them plain variables, so that substitute() gives their values and not how they came.
 loop_function <- function(expr, variables, envir) {
   formals <- rep(list(quote(expr = )), length(variables)) # nolint: spaces_inside_linter.
-  as.function(c(stats::setNames(formals, variables), list(expr)), envir = envir)
+  assignments <- lapply(variables, function(name) call("<-", as.name(name), as.name(name)))
+  body <- as.call(c(quote(`{`), assignments, list(expr)))
+  as.function(c(stats::setNames(formals, variables), list(body)), envir = envir)
 }
 
 # What `.options.rankfarm` may hold. `.errorhandling` takes the place of `on_error`.
@@ -64,15 +67,19 @@ do_rankfarm <- function(obj, expr, envir, pool) {
     withheld = obj$noexport, broad_export = TRUE, setup = list(generator = RNGkind())
   ))
 
+  fail <- function(task, why) {
+    stop(simpleError(sprintf("task %.0f failed - \"%s\"", task, why), expr))
+  }
   failures <- failures_of(collector)
   if (request$max_failures && length(failures) > 0L) {
-    first <- failures[[1L]]
-    stop(simpleError(sprintf("task %.0f failed - \"%s\"", first$task, first$message), expr))
+    fail(failures[[1L]]$task, failures[[1L]]$message)
   }
   report_trouble(collector, NULL, length(iterations))
   values <- values_of(collector, failures)
   foreach::makeAccum(iterator)(values, seq_along(values))
-  error <- foreach::getErrorValue(iterator)
-  if (request$max_failures && !is.null(error)) stop(error) # one that the body returned
+  error <- foreach::getErrorValue(iterator) # one that the body returned
+  if (request$max_failures && !is.null(error)) {
+    fail(foreach::getErrorIndex(iterator), conditionMessage(error))
+  }
   foreach::getResult(iterator)
 }

@@ -13,6 +13,10 @@ expect_identical(
   foreach(i = 1:2, .combine = rbind) %:% foreach(j = 1:3, .combine = c) %do% (i * j)
 )
 expect_identical(foreach(i = 1:4, .combine = c) %:% when(i > 2) %dopar% i, 3:4)
+expect_identical(
+  foreach(model = list(y ~ x, quote(a)), k = 1:2) %dopar% deparse(substitute(fit(model, k))),
+  list("fit(y ~ x, 1L)", "fit(a, 2L)")
+)
 with_dots <- function(...) foreach(i = 1:2, .combine = c) %dopar% sum(i, ...)
 expect_identical(with_dots(10, 20), c(31, 32))
 
@@ -21,6 +25,7 @@ expect_identical(foreach(i = 1, .export = "step") %dopar% get(paste0("st", "ep")
 
 risky <- function(i) if (i == 2) stop("two") else i
 expect_error(foreach(i = 1:3) %dopar% risky(i), "task 2 failed - \"two\"")
+expect_error(foreach(i = list(1, simpleError("given"))) %dopar% i, "task 2 failed - \"given\"")
 expect_identical(foreach(i = 1:3, .errorhandling = "remove") %dopar% risky(i), list(1L, 3L))
 passed <- foreach(i = 1:3, .errorhandling = "pass") %dopar% risky(i)
 expect_identical(conditionMessage(passed[[2L]]), "two")
