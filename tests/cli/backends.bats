@@ -35,21 +35,24 @@ EOF
 }
 
 # bats test_tags=any-mpi
-@test "a node that ignores Ctrl-C is replaced, with a warning" {
+@test "nodes that ignore Ctrl-C are replaced together, with a warning" {
     script <<'EOF'
 library(parallel)
-cl <- rankfarm::farm_cluster(2)
-invisible(clusterEvalQ(cl, own <- 1))
+cl <- rankfarm::farm_cluster(3)
+pids <- clusterEvalQ(cl, own <- Sys.getpid())
 stall <- function(deaf) {
-  cat("node\n", file = "waiting", append = TRUE)
+  if (deaf) cat("node\n", file = "waiting", append = TRUE)
   if (deaf) repeat suspendInterrupts(system("sleep 600")) else Sys.sleep(600)
 }
-invisible(tryCatch(clusterApply(cl, c(FALSE, TRUE), stall), interrupt = identity))
+invisible(tryCatch(clusterApply(cl, c(FALSE, TRUE, TRUE), stall), interrupt = identity))
+invisible(clusterEvalQ(cl[2], NULL))
+while (tools::pskill(pids[[3]], 0L)) Sys.sleep(0.05) # one wait serves all nodes
 cat(unlist(clusterEvalQ(cl, exists("own"))))
 EOF
     interrupt_script
     says 'node 2 did not come out of an interrupted call'
-    says 'TRUE FALSE'
+    says 'node 3 did not come out of an interrupted call'
+    says 'TRUE FALSE FALSE'
 }
 
 @test "in a Slurm allocation, a cluster and a loop use its ranks" {

@@ -139,29 +139,32 @@ abandon_on_exit <- function(node) {
 abandon_tasks <- function(node) {
   node$owned <- NULL
   if (length(node$tasks) > 0L) {
-    for (task in node$tasks) interrupt_task(node$queue, task)
+    for (task in node$tasks) {
+      list2env(list(waited = 0, next_try = 1), task)
+      interrupt_task(node$queue, task)
+    }
     node$stale <- c(node$stale, node$tasks)
     node$tasks <- list()
   }
 }
 
-# Waits until the node has left the calls that were given up. One that had not started when it was
-# interrupted needs that again, but not so often that it cannot clean up.
-settle_node <- function(node) {
-  queue <- node$queue
-  deadline <- seconds_now() + interrupt_seconds
-  for (task in node$stale) {
-    again <- seconds_now() + 1
-    while (is.null(task$result) && seconds_now() < deadline) {
-      hear_queue(queue, 0.1)
-      if (seconds_now() >= again) {
-        interrupt_task(queue, task)
-        again <- again + 2
-      }
-    }
-    if (is.null(task$result)) drop_task(queue, task)
-    await_task(queue, task)
+# Waits a moment for all nodes that are still in calls that were given up, so that their times run
+# together. A call that had not started when it was interrupted needs that again, but not so often
+# that it cannot clean up.
+await_stale_tasks <- function(queue) {
+  started <- seconds_now()
+  hear_queue(queue, 0.1)
+  seconds <- seconds_now() - started
+  for (task in Filter(function(task) !is.null(task$waited), queue$tasks)) {
+    task$waited <- task$waited + seconds
+    if (task$waited < task$next_try) next
+    if (task$waited < interrupt_seconds) interrupt_task(queue, task) else drop_task(queue, task)
+    task$next_try <- if (task$waited < interrupt_seconds) task$next_try + 2 else Inf
   }
+}
+
+settle_node <- function(node) {
+  for (task in node$stale) while (is.null(task$result)) await_stale_tasks(node$queue)
   statuses <- vapply(node$stale, function(task) task$result$status, "")
   node$stale <- NULL
   if (any(statuses %in% c("crash", "cancelled"))) {
