@@ -8,8 +8,17 @@ keep_init_options <- function(before) {
     !identical(value, before[[name]]) &&
       (name %in% names(before) || !identical(value, state$options[[name]]))
   }, names(.Options))
+  state$before_init <- before[names(before) %in% state$init_options]
   replaced <- state$replaced_options
   state$replaced_options <- replaced[!names(replaced) %in% state$init_options]
+}
+
+# The session's option is no news if it is the very value that the init chose to replace.
+without_overruled <- function(options) {
+  for (name in intersect(names(options), names(state$before_init))) {
+    if (identical(options[[name]], state$before_init[[name]])) options[[name]] <- NULL
+  }
+  options
 }
 
 run_init <- function(setup) {

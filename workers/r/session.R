@@ -133,7 +133,8 @@ adopt_session <- function(description) {
   all <- all[!names(all) %in% state$init_options]
   replace_options(all) # for packages that read them as they load
   adopt_packages(session)
-  replace_options(c(all[!names(all) %in% names(session$options)], session$options))
+  needed <- without_overruled(session$options)
+  replace_options(c(all[!names(all) %in% names(needed)], needed))
   options(rankfarm.fetch = fetch_local)
   state$adopted <- list(description, surroundings())
   TRUE

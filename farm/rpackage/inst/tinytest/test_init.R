@@ -15,7 +15,7 @@ multiple <- 10
 pool <- farm_start(2, init = function() {
   file.create(file.path(folder, paste0("start-", Sys.getpid())))
   library(splines)
-  options(init.option = "kept")
+  options(init.option = "kept", contrasts = c("contr.sum", "contr.poly"))
   farm_first({
     first <- dir.create(file.path(folder, "cache"), FALSE)
     if (first) Sys.sleep(0.3)
@@ -27,6 +27,14 @@ pool <- farm_start(2, init = function() {
   shadowed <- "init's"
 })
 expect_equal(starts(), 2L)
+coding <- function() {
+  unlist(farm_lapply(1, function(i) colnames(model.matrix(~Species, iris))[[2L]], pool = pool))
+}
+expect_identical(coding(), "Species1")
+before <- options(contrasts = c("contr.SAS", "contr.poly"))
+expect_identical(coding(), "Speciessetosa")
+options(before)
+expect_identical(coding(), "Species1")
 look <- function(i) list(scaled(i), getOption("init.option"), "package:splines" %in% search())
 for (call in 1:2) {
   expect_identical(farm_lapply(1:2, look, pool = pool), lapply(c(10, 20), list, "kept", TRUE))
