@@ -61,6 +61,34 @@ R
     says 'parsed.R'
 }
 
+@test "the R code that a package writes to load a compiled library is no sourced file" {
+    script <<'R'
+load_build <- function() source("cache.R")
+environment(load_build) <- asNamespace("tools")
+load_build()
+task <- function() build
+R
+    echo 'build <- 1; if (FALSE) dyn.load("1.so")' >cache.R
+    run -0 rankfarm run s.R --reps 1 -j 1 -q -o out
+    echo 'build <- 2; if (FALSE) dyn.load("2.so")' >cache.R
+    run -0 rankfarm run s.R --reps 2 -j 1 -q -o out
+    [ "$(column out/results.csv value)" = '1 2' ]
+}
+
+@test "a resume warns of a changed file that a pool's init read" {
+    script <<'R'
+pool <- rankfarm::farm_start(1, init = function() rate <- scan("rate.txt", quiet = TRUE))
+cat(unlist(rankfarm::farm_lapply(seq_len(commandArgs(TRUE)), \(i) rate, pool = pool, dir = "out")))
+R
+    echo 1 >rate.txt
+    run -0 Rscript s.R 1
+    [ "$output" = 1 ]
+    echo 22 >rate.txt
+    run -0 Rscript s.R 2
+    says '1 22'
+    says 'the file rate.txt changed since'
+}
+
 @test "a resume warns of changed data files and packages, records that, and goes on" {
     install_edition 1 library
     echo 1 >rate.txt

@@ -69,6 +69,7 @@ with_factors <- function(plan, levels, group) {
 plan_function <- function(setup) {
   if (!is.null(setup$init) && is.null(state$initialised)) run_init(setup$init)
   state$silent <- setup$silent
+  if (!state$silent) report_files(state$init_files)
   state$remark <- remark_to_session
   state$plain_generator <- setup$generator
   state$session_keeps_sources <- setup$keeps_sources

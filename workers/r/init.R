@@ -33,9 +33,7 @@ run_init <- function(setup) {
   body(init) <- call("{", as.call(list(note_frame)), body(init))
   before <- as.list(.Options)
   state$sourced <- lapply(setup$sources, new_source)
-  state$reading <- list()
-  init()
-  state$reading <- NULL
+  state$init_files <- noting_inputs(init())
   keep_init_options(before)
   sourced <- Filter(function(path) is_users_file(path) && !is_generated(path), names(state$sourced))
   contents <- sapply(sourced, content_of, simplify = FALSE)

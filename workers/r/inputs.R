@@ -40,14 +40,15 @@ note_connection <- function(name, mode) {
   }
 }
 
+is_package_frame <- function(frame) isNamespace(topenv(frame)) && !isBaseNamespace(topenv(frame))
+
 # A package that reads a file in compiled code, as sourceCpp() and fread() do, first looks it up.
 note_lookup <- function(names, caller) {
-  if (isNamespace(topenv(caller)) && !isBaseNamespace(topenv(caller)) && length(names) == 1L) {
-    note_reading(names[[1L]])
-  }
+  if (is_package_frame(caller) && length(names) == 1L) note_reading(names[[1L]])
 }
 
-# Evaluates a script's top level. What that writes itself, such as a cache or a log, is no input.
+# Evaluates a script's top level or an init, and returns the files that it read, for report_files().
+# What it writes itself, such as a cache or a log, is no input.
 noting_inputs <- function(code) {
   state$reading <- list()
   on.exit(state$reading <- NULL)
@@ -57,8 +58,10 @@ noting_inputs <- function(code) {
   texts <- Map(function(file, path) {
     if (!anyNA(file$stamp) && identical(file$stamp, stamp_of(path))) c("file", file$name, path)
   }, files, names(files))
-  if (length(unlist(texts)) > 0L) routine("report_inputs", as_texts(unlist(texts)))
+  unlist(texts)
 }
+
+report_files <- function(texts) if (length(texts) > 0L) routine("report_inputs", as_texts(texts))
 
 # The packages that come with R all have the version of base.
 report_packages <- function(packages) {

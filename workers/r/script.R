@@ -37,7 +37,7 @@ frame_for <- function(name, fun) {
 # field is a `group`, the values of --set, and whether tasks are `repeated`.
 plan_script <- function(setup) {
   state$remark <- remark_to_master
-  noting_inputs(run_code(setup$code, setup$name))
+  report_files(noting_inputs(run_code(setup$code, setup$name)))
   words <- list(
     where = paste0(setup$name, ": "), fun = "task()", whose = paste("task() in", setup$name),
     set = "--set", by = "--by"

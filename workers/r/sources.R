@@ -80,12 +80,24 @@ note_code_connection <- function(connection) {
   file(copy, encoding = c(state$encodings[[name]], getOption("encoding"))[[1L]])
 }
 
+# A package that compiles code writes R code which loads the library, as sourceCpp() does in its
+# cache. A copy of that would lead to the library of an earlier build.
+note_glue <- function(name, caller) {
+  if (is_package_frame(caller) && is_code_file(name)) {
+    content <- content_of(name)
+    if (length(content) > 0L && length(grepRaw("dyn.load(", content, fixed = TRUE)) > 0L) {
+      state$written <- union(state$written, full_path(name))
+    }
+  }
+}
+
 # source() keeps the file's own name where it can, for `chdir` and tracebacks, and is given the copy
 # only when it opens the file.
-note_source <- function(name) {
+note_source <- function(name, caller) {
   if (!is_path(name)) {
     return(note_code_connection(name))
   }
+  unwatched(note_glue(name, caller))
   copy <- unwatched(copy_of_source(name))
   if (!is.null(copy) && !file.exists(name)) {
     return(copy)
@@ -112,7 +124,7 @@ note_opening <- function(name, mode, encoding) {
 }
 
 watch_sources <- function() {
-  statement <- bquote(if (!missing(file)) file <- .(note_source)(file))
+  statement <- bquote(if (!missing(file)) file <- .(note_source)(file, parent.frame()))
   prepend_to_base("source", statement)
   prepend_to_base("sys.source", statement)
   prepend_to_base("file", bquote(description <- .(note_opening)(description, open, encoding)))
