@@ -38,7 +38,11 @@ drop_class <- function(vector, classes) {
 
 # The items of a vector that is spread over columns, or NULL if its class is only the whole's. That
 # is so where `[` leaves the class behind, and a method that shows the vector would miss the rest.
+# A matrix gives plain columns, which loses something if its class minds being cut, as xts does.
 split_vector <- function(vector, classes) {
+  if (is.array(vector)) {
+    return(if (has_method("[", vector, classes)) drop_class(vector, classes))
+  }
   if (has_method("[", vector, classes)) {
     items <- tryCatch(lapply(seq_along(vector), function(i) vector[i]), error = function(e) NULL)
   } else {

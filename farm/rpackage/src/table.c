@@ -114,26 +114,25 @@ static R_xlen_t survey(struct run_reader *reader, SEXP table, SEXP stand_in, boo
     return total;
 }
 
-/* Its length if it has a class that cells do not keep, and that may be its items' rather than its
- * shape's. Otherwise 0. */
-static size_t classed_length(struct bytes vector)
+/* Whether it has a class that cells do not keep, and that is not one of R's own for a shape. */
+static bool has_own_class(struct bytes vector)
 {
-    static const char *const known[] = {"factor", "ordered", "Date",   "POSIXct", "difftime",
-                                        "AsIs",   "ts",      "logLik", "dist",    "proc_time"};
+    static const char *const known[] = {"factor",   "ordered", "Date",     "POSIXct",
+                                        "difftime", "AsIs",    "ts",       "mts",
+                                        "logLik",   "dist",    "proc_time"};
     struct cursor cursor = cursor_on(vector);
     struct value value;
     struct value classes;
     if (vector.size == 0 || !(vector.data[0] & VALUE_HAS_ATTRIBUTES) ||
-        !value_read(&cursor, &value) || value_attribute(&value, "dim", &classes) ||
-        !value_attribute(&value, "class", &classes) || classes.type != VALUE_TEXT ||
-        value_inherits(&value, "table"))
-        return 0;
+        !value_read(&cursor, &value) || !value_attribute(&value, "class", &classes) ||
+        classes.type != VALUE_TEXT || value_inherits(&value, "table"))
+        return false;
     cursor = cursor_on(classes.items);
     const struct bytes first = value_next_text(&cursor, NULL);
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (bytes_equal(first, bytes_of(known[i])))
-            return 0;
-    return value.length;
+            return false;
+    return true;
 }
 
 static R_xlen_t index_of(const struct run_reader *reader, size_t column)
@@ -154,12 +153,11 @@ static void keep_pieces(struct run_reader *reader, SEXP table, uint64_t task, si
                         SEXP split)
 {
     const struct bytes bytes = grid_vector(&reader->grid, column);
-    const size_t length = classed_length(bytes);
-    if (length == 0)
+    if (!has_own_class(bytes))
         return;
     struct cursor cursor = cursor_on(bytes);
     SEXP vector = PROTECT(rvalue_read(&cursor));
-    if (length == reader->grid.rows) {
+    if ((size_t)XLENGTH(vector) == reader->grid.rows && !Rf_isArray(vector)) {
         keep_piece(table, index_of(reader, column), task, vector);
     } else {
         SEXP items = PROTECT(Rf_eval(PROTECT(Rf_lang2(split, vector)), R_BaseEnv));

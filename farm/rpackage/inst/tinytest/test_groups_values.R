@@ -106,6 +106,9 @@ wholes <- list(
 if (requireNamespace("zoo", quietly = TRUE)) {
   wholes$zoo <- function(i) zoo::zoo(c(i, 0), 3:4 - 2 * i)
 }
+expect_message(cut <- map(two, function(i) noquote(cbind(a = c(i, 0)))), "of class noquote")
+expect_identical(cut$a, c(1, 0, 2, 0))
+expect_silent(map(two, function(i) stats::ts(diag(2))))
 plain <- function(x) if (is.list(x)) lapply(x, plain) else `attributes<-`(x, list(names = names(x)))
 for (k in seq_along(wholes)) {
   expect_message(got <- map(two, wholes[[k]]), paste("of class", names(wholes)[[k]]))
