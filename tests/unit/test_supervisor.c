@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cmocka.h>
@@ -190,6 +191,37 @@ static void a_death_costs_its_task_and_keeps_the_results_before_it(void **state)
     expect_words(seen.fates[1].output, "bye\n");
     expect_words(seen.fates[4].words, "exited with status 0");
     assert_string_equal(seen.fates[6].output, "hello\n");
+}
+
+/* Stands in for the C library's. The supervisor loses its CPU just after it has read "slowly". */
+ssize_t read(int fd, void *buf, size_t nbytes)
+{
+    const ssize_t size = syscall(SYS_read, fd, buf, nbytes);
+    if (size == 6 && memcmp(buf, "slowly", 6) == 0) {
+        touch("read");
+        clock_sleep(0.1);
+    }
+    return size;
+}
+
+/* What read() becomes under _FORTIFY_SOURCE. */
+ssize_t checked_read(int fd, void *buf, size_t nbytes, size_t room) __asm__("__read_chk");
+ssize_t checked_read(int fd, void *buf, size_t nbytes, size_t room)
+{
+    assert_true(nbytes <= room);
+    return read(fd, buf, nbytes);
+}
+
+static void a_line_stays_whole_and_with_its_task_when_the_supervisor_is_held_up(void **state)
+{
+    (void)state;
+    begin((struct rules){0}, "");
+    GIVE("print:slowly await:read print:!", "print:next");
+    STEP_UNTIL(exists("read"));
+    clock_sleep(0.1);
+    expect("o1 o1");
+    assert_string_equal(seen.fates[0].output, "slowly!\n");
+    assert_string_equal(seen.fates[1].output, "next\n");
 }
 
 static void a_death_between_tasks_costs_none(void **state)
@@ -393,6 +425,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_death_costs_its_task_and_keeps_the_results_before_it),
+        TEST(a_line_stays_whole_and_with_its_task_when_the_supervisor_is_held_up),
         TEST(a_death_between_tasks_costs_none),
         TEST(a_timeout_that_comes_too_late_spares_the_next_task),
         TEST(time_in_which_the_supervisor_did_not_run_is_no_timeout),

@@ -26,8 +26,10 @@ void output_settle(struct guest *guest)
     guest->printed = false;
     if (write(STDERR_FILENO, "", 1) != 1) /* a NUL ends a last line that had no newline */
         return;
-    /* Counted, since a task's child process may go on printing. */
-    const uint64_t enough = (uint64_t)unread_output() + channel->output_read;
+    /* Counted, since a task's child process may go on printing. In this order, bytes that the
+     * supervisor takes meanwhile count twice at worst, and are never missed. */
+    const uint64_t unread = (uint64_t)unread_output();
+    const uint64_t enough = unread + channel->output_read;
     for (;;) {
         channel->waiting = true;
         if (unread_output() == 0 || channel->output_read >= enough)

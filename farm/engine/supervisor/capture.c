@@ -59,11 +59,12 @@ static void add_text(struct task_output *output, struct bytes text)
     }
 }
 
-/* Returns what read() did. A NUL ends a line. */
-static ssize_t read_pipe(struct capture *capture, struct task_output *output, struct outbox *outbox)
+/* Reads `most` bytes, up to PIPE_SIZE, and returns what read() did. A NUL ends a line. */
+static ssize_t read_pipe(struct capture *capture, struct task_output *output, size_t most,
+                         struct outbox *outbox)
 {
     uint8_t text[PIPE_SIZE];
-    const ssize_t size = read(output->pipe, text, sizeof text);
+    const ssize_t size = read(output->pipe, text, most);
     const uint8_t *end = text + (size > 0 ? size : 0);
     for (const uint8_t *at = text, *nul; at < end; at = nul ? nul + 1 : end) {
         nul = memchr(at, '\0', (size_t)(end - at));
@@ -92,7 +93,7 @@ static void close_output(struct capture *capture, struct task_output *output, st
 static void read_old_pipes(struct capture *capture, struct outbox *outbox, bool closing)
 {
     for (size_t i = capture->old_count; i-- > 0;) {
-        if (read_pipe(capture, &capture->old[i], outbox) != 0 && !closing)
+        if (read_pipe(capture, &capture->old[i], PIPE_SIZE, outbox) != 0 && !closing)
             continue;
         close_output(capture, &capture->old[i], outbox);
         capture->old[i] = capture->old[--capture->old_count];
@@ -128,7 +129,8 @@ bool capture_read(struct capture *capture, struct channel *channel, struct outbo
     }
 
     /* 1. Bytes are in the pipe. 2. The guest does not move to another task while they are.
-     * 3. So the task that it shows now is theirs, and must be looked at before they are read. */
+     * 3. So the task that it shows now is theirs, and must be looked at before they are read.
+     * 4. They are counted before that too, or the guest could take their count for later bytes'. */
     struct task_output *present = &capture->present;
     int waiting = 0;
     if (present->pipe < 0 || ioctl(present->pipe, FIONREAD, &waiting) != 0 || waiting <= 0)
@@ -139,9 +141,9 @@ bool capture_read(struct capture *capture, struct channel *channel, struct outbo
         present->task = task;
         present->size = 0;
     }
-    const ssize_t size = read_pipe(capture, present, outbox);
-    channel->output_read += size > 0 ? (uint64_t)size : 0;
-    return size > 0;
+    const size_t size = waiting < PIPE_SIZE ? (size_t)waiting : PIPE_SIZE;
+    channel->output_read += size;
+    return read_pipe(capture, present, size, outbox) > 0;
 }
 
 void capture_close(struct capture *capture, struct channel *channel, struct outbox *outbox)
