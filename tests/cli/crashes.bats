@@ -53,7 +53,7 @@ R
     script <<'R'
 task <- function(i) {
   u <- runif(1)
-  cat(u, "\n", file = "tries", append = TRUE)
+  cat(paste(u, "\n"), file = "tries", append = TRUE)
   if (length(readLines("tries")) < 3) tools::pskill(Sys.getpid(), 11)
   u
 }
@@ -85,7 +85,7 @@ R
 @test "--retry-failed reruns only the failures, and --max-failures stops early with status 1" {
     script <<'R'
 task <- function(i) {
-  cat(i, "\n", file = "ran", append = TRUE)
+  cat(paste(i, "\n"), file = "ran", append = TRUE)
   Sys.sleep(0.01)
   if (i %% 2 == 0 && !file.exists("mended")) stop("broken")
   i

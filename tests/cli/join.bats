@@ -12,7 +12,7 @@ setup() {
     script <<'R'
 task <- function(i, x = 0) {
   name <- Sys.getenv("NAME")
-  if (file.exists(paste0(name, ".hold"))) cat(i, "\n", file = paste0(name, ".held"), append = TRUE)
+  if (file.exists(paste0(name, ".hold"))) cat(paste(i, "\n"), file = paste0(name, ".held"), append = TRUE)
   while (file.exists(paste0(name, ".hold"))) Sys.sleep(0.05)
   cat(paste0(i, " ", name, "\n"), file = "ran", append = TRUE)
   cat("printed\n")

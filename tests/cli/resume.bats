@@ -8,7 +8,7 @@ noting_script() {
     script <<'R'
 task <- function(i, x = 0) {
   if (i > 20 && file.exists("hold")) {
-    cat(Sys.getpid(), "\n", file = "held", append = TRUE)
+    cat(paste(Sys.getpid(), "\n"), file = "held", append = TRUE)
     system("echo $$ >>children; exec sleep 100")
   }
   cat(paste0(i, "\n"), file = "ran", append = TRUE)

@@ -15,10 +15,10 @@ library(rankfarm)
 factor <- 2
 task <- function(i) {
   if (i > 4 && !file.exists("open")) {
-    cat(Sys.getpid(), "\n", file = "waiting", append = TRUE)
+    cat(paste(Sys.getpid(), "\n"), file = "waiting", append = TRUE)
     while (!file.exists("open")) Sys.sleep(0.05)
   }
-  cat(i, "\n", file = "ran", append = TRUE)
+  cat(paste(i, "\n"), file = "ran", append = TRUE)
   i * factor
 }
 EOF

@@ -36,7 +36,7 @@ task <- function(i) {
     file.create(paste0("waiting-", i))
     while (!file.exists("open")) Sys.sleep(0.05)
   }
-  cat(i, "\n", file = "ran", append = TRUE)
+  cat(paste(i, "\n"), file = "ran", append = TRUE)
   i * 2
 }
 EOT

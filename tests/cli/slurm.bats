@@ -134,5 +134,5 @@ EOF
     }
     scenario_in with-slurm
     diff expected.csv out/results.csv
-    [[ $(sort ran | xargs) == '1 2 3 4 5 6 7 8' ]]
+    diff <(sort ran | xargs) <(echo 1 2 3 4 5 6 7 8)
 }

@@ -5,7 +5,7 @@ unlink(c("ran", "open", "run", "fits", "other"), recursive = TRUE)
 
 offset <- 10
 task <- function(i, size) {
-  cat(i, "\n", file = "ran", append = TRUE)
+  cat(paste(i, "\n"), file = "ran", append = TRUE)
   if (i == 3 && !file.exists("open")) stop("closed")
   list(sum = i + offset, draw = runif(size))
 }

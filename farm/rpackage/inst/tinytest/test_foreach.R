@@ -68,7 +68,7 @@ folder <- tempfile()
 ran <- tempfile()
 loop <- function(count, ...) {
   foreach(i = seq_len(count), .combine = c, .options.rankfarm = list(dir = folder, ...)) %dopar% {
-    cat(i, "\n", file = ran, append = TRUE)
+    cat(paste(i, "\n"), file = ran, append = TRUE)
     step + runif(1)
   }
 }
