@@ -8,6 +8,7 @@
 
 #include "../sim/joined.h"
 #include "../sim/simulator.h"
+#include "rundir/leases/share.h"
 
 enum { MOST_TASKS = 30000 };
 
@@ -120,6 +121,51 @@ static void a_job_stays_while_quick_tasks_may_turn_slow(void **state)
     }
 }
 
+static bool wants_all(const struct wanted *wanted, uint64_t task)
+{
+    (void)wanted, (void)task;
+    return true;
+}
+
+/* An heir runs what the blocks hold, so they must hold no task that another job now has. */
+static void the_blocks_hold_each_task_once_until_it_is_given_away(void **state)
+{
+    (void)state;
+    enum { TASKS = 40 };
+    for (unsigned round = 1; round <= 300; round++) {
+        unsigned seed = round;
+        enum { WAITING, TAKEN, GIVEN } places[TASKS] = {WAITING};
+        struct share share = {.wanted = &(struct wanted){wants_all}};
+        share_add(&share, (struct task_block){.end = TASKS});
+        for (int step = 0; step < 100; step++) {
+            uint64_t task = (uint64_t)rand_r(&seed) % TASKS;
+            const int choice = rand_r(&seed) % 16;
+            if (choice == 0) {
+                const struct task_block gift = share_cut(&share, 1 + task % 3);
+                for (task = gift.first; task < gift.end; places[task++] = GIVEN)
+                    assert_int_equal(places[task], WAITING);
+            } else if (choice < 10 && places[task] == TAKEN) {
+                share_restore(&share, task);
+                places[task] = WAITING;
+            } else if (choice >= 10 && share_take(&share, &task)) {
+                assert_int_equal(places[task], WAITING);
+                places[task] = TAKEN;
+            }
+        }
+        for (uint64_t task; share_take(&share, &task); places[task] = TAKEN)
+            assert_int_equal(places[task], WAITING);
+        for (uint64_t task = 0; task < TASKS; task++) {
+            int times = 0;
+            for (size_t i = 0; i < share_block_count(&share); i++)
+                times +=
+                    share_blocks(&share)[i].first <= task && task < share_blocks(&share)[i].end;
+            assert_int_not_equal(places[task], WAITING);
+            assert_int_equal(times, places[task] == TAKEN);
+        }
+        share_clear(&share);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +175,7 @@ int main(void)
         cmocka_unit_test(a_thousand_jobs_finish_although_a_fifth_are_killed),
         cmocka_unit_test(a_busy_job_touches_the_folder_a_few_times_a_second),
         cmocka_unit_test(a_job_stays_while_quick_tasks_may_turn_slow),
+        cmocka_unit_test(the_blocks_hold_each_task_once_until_it_is_given_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

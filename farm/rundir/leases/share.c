@@ -22,8 +22,33 @@ void share_add(struct share *share, struct task_block block)
     share->stock += count_wanted(share, &block);
 }
 
+/* Splits a block around a task that was taken from it. */
+static void cut_out(struct share *share, size_t index, uint64_t task)
+{
+    if (!buffer_reserve(&share->blocks, sizeof(struct task_block)))
+        return;
+    struct task_block *block = &share_blocks(share)[index];
+    const struct task_block front = {block->first, task, task, block->used};
+    block->first = task + 1;
+    if (task_block_is_empty(front))
+        return;
+    if (!task_block_is_empty(*block)) {
+        memmove(block + 1, block, (share_block_count(share) - index) * sizeof *block);
+        share->blocks.size += sizeof *block;
+        share->current++;
+    }
+    *block = front;
+}
+
+/* The task leaves its old block, or an heir would run it even after it was given to a third job. */
 void share_restore(struct share *share, uint64_t task)
 {
+    for (size_t i = share_block_count(share); i-- > 0;) {
+        if (share_blocks(share)[i].first <= task && task < share_blocks(share)[i].next) {
+            cut_out(share, i, task);
+            break;
+        }
+    }
     const size_t count = share_block_count(share);
     if (count > share->current && share_blocks(share)[count - 1].end == task) {
         share_blocks(share)[count - 1].end++;
