@@ -176,6 +176,10 @@ load forecast
     printf '%s\n' t,n {2020..2023}.5,1 >in.csv
     repeats in.csv --order t
     [[ $(cells fc/results.csv 1) == 2024.5 ]]
+    rm -r fc
+    printf '%s\n' t,n {2020..2023}.1,1 >in.csv
+    repeats in.csv --order t
+    [[ $(cells fc/results.csv 1) == 2024.1 ]]
 }
 
 @test "doubtful forecasts get a warning each, and are counted" {

@@ -90,6 +90,7 @@ struct own_calendar calendars_add(struct calendars *calendars, const struct poin
     }
     poll_add(&calendars->poll, &own.guess, &dates);
     calendars->uncoded = calendars->uncoded || !(calendars->advice = guess_coded(&dates));
+    calendars->uneven = calendars->uneven || !guess_keeps_fraction(&dates);
     for (size_t i = 0; (calendars->sparse || points->axis == AXIS_TIME) && i < points_count(points);
          i++) {
         const double date = point_date(points_at(points, i), true);

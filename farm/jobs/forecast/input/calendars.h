@@ -17,6 +17,7 @@ struct calendars {
 
     const char *advice; /* if the dates are numbers that stand for dates, what to do */
     bool uncoded;       /* some series' are not */
+    bool uneven;        /* as plain numbers, some series' would not be whole years apart */
     struct poll poll;
     struct date_set all; /* on the local clock */
     struct dates dates;  /* the same, once they are sorted */

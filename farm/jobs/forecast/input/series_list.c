@@ -219,7 +219,7 @@ static bool is_whole(const struct series_list *list)
 static bool settle(struct series_list *list, const char *path, struct error *error)
 {
     struct calendars *calendars = &list->calendars;
-    if (calendars->advice && !calendars->uncoded)
+    if (calendars->advice && !calendars->uncoded && calendars->uneven)
         return error_set(error,
                          "--order: column %s looks like dates written as numbers, which would "
                          "leave a gap at each new year; %s",

@@ -304,3 +304,12 @@ const char *guess_coded(const struct dates *dates)
     return all_coded(dates, 100, 100, 1, 12) ? "say --date-format %Y.%m, and write October as .10"
                                              : NULL;
 }
+
+bool guess_keeps_fraction(const struct dates *dates)
+{
+    const double hundredths = fmod(round(dates->at[0] * 100), 100);
+    for (size_t i = 1; i < dates->count; i++)
+        if (fmod(round(dates->at[i] * 100), 100) != hundredths)
+            return false;
+    return hundredths != 0;
+}

@@ -40,4 +40,7 @@ struct calendar guess_among(const struct guess *own, const struct dates *dates,
 /* If the numbers all look like 20240131, 202401 or 20241, what to do about it; else NULL. */
 const char *guess_coded(const struct dates *dates);
 
+/* Whether all have one fraction, as 2023.1 and 2024.1 do. Such numbers are evenly spaced years. */
+bool guess_keeps_fraction(const struct dates *dates);
+
 #endif
